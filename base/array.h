@@ -1,0 +1,56 @@
+/* Typed access to GLib's arrays. */
+#pragma once
+
+#include <glib.h>
+
+/* The length of a GArray or GPtrArray, as the `int` that all our indices are. */
+#define iq_len(array) ((int)(array)->len)
+
+static inline GArray *iq_ints_new(void)
+{
+    return g_array_new(FALSE, TRUE, sizeof(int));
+}
+
+static inline int *iq_ints(const GArray *array)
+{
+    return (int *)(void *)array->data;
+}
+
+static inline void iq_ints_push(GArray *array, int value)
+{
+    g_array_append_val(array, value);
+}
+
+static inline void iq_ints_append(GArray *array, const GArray *more)
+{
+    g_array_append_vals(array, more->data, more->len);
+}
+
+/* For qsort and its kin: negative, zero or positive, without overflow. */
+#define iq_compare(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int iq_compare_ints(const void *a, const void *b)
+{
+    return iq_compare(*(const int *)a, *(const int *)b);
+}
+
+static inline int iq_compare_strings(const void *a, const void *b)
+{
+    return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Sorts, and keeps one of each value. */
+static inline void iq_ints_sort_unique(GArray *array)
+{
+    g_array_sort(array, iq_compare_ints);
+    int kept = 0, *values = iq_ints(array);
+    for (int i = 0; i < iq_len(array); i++)
+        if (kept == 0 || values[kept - 1] != values[i])
+            values[kept++] = values[i];
+    g_array_set_size(array, kept);
+}
+
+static inline int iq_round_up(int value, int multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}

@@ -1,0 +1,162 @@
+#include "base/file.h"
+
+#include "base/array.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct IqOutput {
+    char *path;
+    char *temporary; /* NULL once renamed, and for devices */
+    FILE *stream;
+};
+
+static FILE *open_temporary(IqOutput *output)
+{
+    /* Renaming over a symbolic link would replace the link and leave its target stale. */
+    char *target = realpath(output->path, NULL);
+    if (target) {
+        g_free(output->path);
+        output->path = g_strdup(target);
+        free(target);
+    }
+    g_autofree char *folder = g_path_get_dirname(output->path);
+    g_autofree char *temporary = g_build_filename(folder, ".inquit-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return NULL;
+    output->temporary = g_steal_pointer(&temporary);
+    return fdopen(descriptor, "wb");
+}
+
+IqOutput *iq_output_open(const char *path, GError **error)
+{
+    if (!iq_make_parent(path, error))
+        return NULL;
+    g_autoptr(IqOutput) output = g_new0(IqOutput, 1);
+    output->path = g_strdup(path);
+    GStatBuf status;
+    bool special = g_stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    output->stream = special ? fopen(path, "wb") : open_temporary(output);
+    if (!output->stream) {
+        iq_set_errno_error(error, "write", path);
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+FILE *iq_output_stream(IqOutput *output)
+{
+    return output->stream;
+}
+
+const char *iq_output_temporary_path(const IqOutput *output)
+{
+    return output->temporary;
+}
+
+bool iq_output_commit_as(IqOutput *output, const char *path, GError **error)
+{
+    if (fflush(output->stream) != 0 || ferror(output->stream))
+        return iq_fail_errno(error, "write", path);
+    if (!output->temporary)
+        return true;
+    if (fsync(fileno(output->stream)) != 0 || g_rename(output->temporary, path) != 0)
+        return iq_fail_errno(error, "write", path);
+    g_clear_pointer(&output->temporary, g_free);
+    return true;
+}
+
+bool iq_output_commit(IqOutput *output, GError **error)
+{
+    return iq_output_commit_as(output, output->path, error);
+}
+
+void iq_output_free(IqOutput *output)
+{
+    if (!output)
+        return;
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary)
+        g_unlink(output->temporary);
+    g_free(output->temporary);
+    g_free(output->path);
+    g_free(output);
+}
+
+bool iq_write_file(const char *path, const void *data, size_t size, GError **error)
+{
+    g_autoptr(IqOutput) output = iq_output_open(path, error);
+    if (!output)
+        return false;
+    if (size > 0)
+        fwrite(data, 1, size, output->stream);
+    return iq_output_commit(output, error);
+}
+
+bool iq_write_text(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return iq_write_file(path, text, strlen(text), error);
+}
+
+GBytes *iq_map_file(const char *path, GError **error)
+{
+    g_autoptr(FILE) stream = fopen(path, "rb");
+    if (!stream) {
+        iq_set_errno_error(error, "read", path);
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fileno(stream), FALSE, error);
+    if (!file) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_mapped_file_get_bytes(file);
+}
+
+bool iq_make_folder(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, 0777) == 0 || iq_fail_errno(error, "create", path);
+}
+
+bool iq_make_parent(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return iq_make_folder(folder, error);
+}
+
+GPtrArray *iq_list_folder(const char *path, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return NULL;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));)
+        if (name[0] != '.')
+            g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, iq_compare_strings);
+    return names;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
+{
+    return g_remove(path);
+}
+
+void iq_remove_tree(const char *path)
+{
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool iq_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}

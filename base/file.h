@@ -1,0 +1,39 @@
+/* Files that are either whole or absent, and folders. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* A file written under a temporary name. Freeing it before the commit leaves the path as it was. */
+typedef struct IqOutput IqOutput;
+
+/* Creates missing parent folders. A device or pipe is written directly, as it cannot be renamed. */
+IqOutput *iq_output_open(const char *path, GError **error);
+FILE *iq_output_stream(IqOutput *output);
+/* For libraries that insist on opening the file themselves. */
+const char *iq_output_temporary_path(const IqOutput *output);
+/* Reports any failed write, then syncs and renames. */
+bool iq_output_commit(IqOutput *output, GError **error);
+/* The same, but to another path on the same file system. */
+bool iq_output_commit_as(IqOutput *output, const char *path, GError **error);
+void iq_output_free(IqOutput *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqOutput, iq_output_free)
+
+bool iq_write_file(const char *path, const void *data, size_t size, GError **error);
+/* Writes `folder`/`name`. */
+bool iq_write_text(const char *folder, const char *name, const char *text, GError **error);
+
+/* Maps a file into memory. */
+GBytes *iq_map_file(const char *path, GError **error);
+
+bool iq_make_folder(const char *path, GError **error);
+bool iq_make_parent(const char *path, GError **error);
+/* The names in a folder, sorted, without hidden ones. */
+GPtrArray *iq_list_folder(const char *path, GError **error);
+void iq_remove_tree(const char *path);
+
+/* Ignores letter case. `extension` includes its dot. */
+bool iq_has_extension(const char *path, const char *extension);

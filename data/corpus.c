@@ -1,0 +1,79 @@
+#include "data/corpus.h"
+
+#include "base/checksum.h"
+#include "base/file.h"
+#include "data/formats/document_json.h"
+#include "data/reader.h"
+
+GPtrArray *iq_corpus_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)iq_document_free);
+}
+
+static bool check_document(IqDocument *document, GHashTable *by_name, GError **error)
+{
+    const IqDocument *twin = g_hash_table_lookup(by_name, document->name);
+    if (twin)
+        return iq_fail_input(error, "%s: the name \"%s\" is already used by %s", document->origin,
+                             document->name, twin->origin);
+    if (!document->annotated)
+        return iq_fail_input(error, "%s: \"annotations\" is missing", document->origin);
+    g_hash_table_insert(by_name, document->name, document);
+    return true;
+}
+
+GPtrArray *iq_corpus_load(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) corpus = iq_corpus_new();
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(IqReader) reader = iq_reader_new(path);
+    IqDocument *document;
+    while (iq_reader_next(reader, &document, error)) {
+        if (!document)
+            return g_steal_pointer(&corpus);
+        g_ptr_array_add(corpus, document);
+        if (!check_document(document, by_name, error))
+            break;
+    }
+    return NULL;
+}
+
+bool iq_corpus_save(const GPtrArray *corpus, const IqScheme *scheme, const char *path,
+                    GError **error)
+{
+    g_autoptr(IqOutput) output = iq_output_open(path, error);
+    if (!output)
+        return false;
+    for (int d = 0; d < iq_len(corpus); d++)
+        iq_document_write_line(corpus->pdata[d], scheme, iq_output_stream(output));
+    return iq_output_commit(output, error);
+}
+
+static void checksum_ranges(GChecksum *checksum, const GArray *ranges)
+{
+    iq_checksum_data(checksum, ranges->data, ranges->len * sizeof(IqRange));
+}
+
+static void checksum_group(GChecksum *checksum, const IqGroup *group)
+{
+    iq_checksum_string(checksum, group->type);
+    iq_checksum_string(checksum, group->medium);
+    iq_checksum_int(checksum, group->parts->len);
+    for (int p = 0; p < iq_len(group->parts); p++) {
+        iq_checksum_string(checksum, iq_group_part(group, p)->name);
+        checksum_ranges(checksum, iq_group_part(group, p)->tokens);
+    }
+}
+
+void iq_corpus_checksum(const GPtrArray *corpus, GChecksum *checksum)
+{
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const IqDocument *document = corpus->pdata[d];
+        checksum_ranges(checksum, document->sentences);
+        for (int t = 0; t < iq_len(document->tokens); t++)
+            iq_checksum_string(checksum, iq_document_token(document, t)->text);
+        iq_checksum_int(checksum, document->groups->len);
+        for (int g = 0; g < iq_len(document->groups); g++)
+            checksum_group(checksum, document->groups->pdata[g]);
+    }
+}

@@ -1,0 +1,99 @@
+#include "data/document.h"
+
+IqDocument *iq_document_new(const char *name, const char *origin)
+{
+    enum { STRING_BLOCK = 2048 };
+    IqDocument *document = g_new(IqDocument, 1);
+    *document = (IqDocument){
+        .name = g_strdup(name),
+        .origin = g_strdup(origin),
+        .tokens = g_array_new(FALSE, FALSE, sizeof(IqToken)),
+        .sentences = g_array_new(FALSE, FALSE, sizeof(IqRange)),
+        .groups = iq_groups_new(),
+        .extra = cJSON_CreateObject(),
+        .strings = g_string_chunk_new(STRING_BLOCK),
+    };
+    return document;
+}
+
+void iq_document_free(IqDocument *document)
+{
+    if (!document)
+        return;
+    g_free(document->name);
+    g_free(document->origin);
+    g_free(document->text);
+    g_array_unref(document->tokens);
+    g_array_unref(document->sentences);
+    g_ptr_array_unref(document->groups);
+    cJSON_Delete(document->extra);
+    g_string_chunk_free(document->strings);
+    g_free(document);
+}
+
+bool iq_document_set_text(IqDocument *document, const char *text, GError **error)
+{
+    g_assert(!document->text);
+    if (strlen(text) > IQ_DOCUMENT_MAX_BYTES)
+        return iq_fail_input(error, "the text is longer than the limit of %d MiB for one document",
+                             IQ_DOCUMENT_MAX_MIB);
+    document->text = g_strdup(text);
+    return true;
+}
+
+/* The byte `count` code points after byte `start`, or -1 past the end of the text. */
+static int advance(const char *text, int start, int count)
+{
+    const char *c = text + start;
+    for (; count > 0 && *c; count--)
+        c = g_utf8_next_char(c);
+    return count > 0 ? -1 : (int)(c - text);
+}
+
+bool iq_document_add_token(IqDocument *document, IqRange characters, GError **error)
+{
+    int count = iq_len(document->tokens);
+    IqToken last = count > 0 ? *iq_document_token(document, count - 1) : (IqToken){0};
+    int begin = advance(document->text, last.bytes.end, characters.begin - last.characters.end);
+    int end = begin < 0 ? -1 : advance(document->text, begin, iq_range_size(characters));
+    if (end < 0)
+        return iq_fail_input(error, "offsets %d-%d lie outside the text of %ld characters",
+                             characters.begin, characters.end, g_utf8_strlen(document->text, -1));
+    if (characters.begin < last.characters.end || characters.end < characters.begin)
+        return iq_fail_input(error, "offsets %d-%d run backwards; the previous token ends at %d",
+                             characters.begin, characters.end, last.characters.end);
+    IqToken token = {
+        .text = g_string_chunk_insert_len(document->strings, document->text + begin, end - begin),
+        .characters = characters,
+        .bytes = {begin, end},
+    };
+    g_array_append_val(document->tokens, token);
+    return true;
+}
+
+void iq_document_take_groups(IqDocument *document, GPtrArray *groups)
+{
+    g_ptr_array_unref(document->groups);
+    document->groups = groups;
+    document->annotated = true;
+}
+
+bool iq_document_require_text(const IqDocument *document, GError **error)
+{
+    return document->text ||
+           iq_fail_input(error, "%s: the document needs \"originalText\", \"tokens\" and "
+                                "\"sentences\"", document->origin);
+}
+
+IqRange iq_document_characters(const IqDocument *document, IqRange tokens)
+{
+    return (IqRange){iq_document_token(document, tokens.begin)->characters.begin,
+                     iq_document_token(document, tokens.end - 1)->characters.end};
+}
+
+char *iq_document_substring(const IqDocument *document, IqRange tokens)
+{
+    int begin = iq_document_token(document, tokens.begin)->bytes.begin;
+    int end = iq_document_token(document, tokens.end - 1)->bytes.end;
+    return g_strndup(document->text + begin, end - begin);
+}

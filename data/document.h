@@ -1,0 +1,49 @@
+/* A text with its tokens, sentences and groups. */
+#pragma once
+
+#include "base/json.h"
+#include "data/group.h"
+
+enum {
+    IQ_DOCUMENT_MAX_MIB = 16,
+    IQ_DOCUMENT_MAX_BYTES = IQ_DOCUMENT_MAX_MIB << 20,
+};
+
+typedef struct {
+    const char *text;
+    IqRange characters; /* code points into the document's text */
+    IqRange bytes;
+} IqToken;
+
+typedef struct {
+    char *name;
+    char *origin;      /* file and line, for messages */
+    char *text;        /* NULL in a file of bare predictions, which then has no tokens either */
+    GArray *tokens;    /* IqToken, in text order */
+    GArray *sentences; /* IqRange of tokens; together they hold each token once */
+    GPtrArray *groups; /* IqGroup */
+    bool annotated;    /* whether the file listed groups, even none */
+    cJSON *extra;      /* the file's other keys, which are written back */
+    GStringChunk *strings;
+} IqDocument;
+
+IqDocument *iq_document_new(const char *name, const char *origin);
+void iq_document_free(IqDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqDocument, iq_document_free)
+
+static inline const IqToken *iq_document_token(const IqDocument *document, int index)
+{
+    return &g_array_index(document->tokens, IqToken, index);
+}
+
+bool iq_document_set_text(IqDocument *document, const char *text, GError **error);
+/* Appends the token at these code points, which must lie in the text and after the last token. */
+bool iq_document_add_token(IqDocument *document, IqRange characters, GError **error);
+void iq_document_take_groups(IqDocument *document, GPtrArray *groups);
+
+/* Fails, with the document's place, if it has no tokens for a model to read. */
+bool iq_document_require_text(const IqDocument *document, GError **error);
+
+/* The code points, and the text, from the first of these tokens to the last. */
+IqRange iq_document_characters(const IqDocument *document, IqRange tokens);
+char *iq_document_substring(const IqDocument *document, IqRange tokens);

@@ -1,0 +1,87 @@
+#include "data/fetch.h"
+
+#include "base/archive.h"
+#include "base/file.h"
+#include "base/http.h"
+
+#include <glib/gstdio.h>
+
+const IqCorpusSource iq_corpus_sources[] = {
+    {
+        .name = "german-news",
+        .repository = "uhh-lt/german-news-quotation-attribution-2024",
+        .commit = "74e7bd6d1b57b662865f570c4d1de26ff15d2689",
+        .files = "(?:data/)?((?:train|dev|test)/[^/]+\\.json|LICENSE)",
+        .credit = "Fynn Petersen-Frey and Chris Biemann, CC BY-NC-SA 4.0",
+    },
+    {0},
+};
+
+const IqCorpusSource *iq_corpus_source_find(const char *name, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const IqCorpusSource *source = iq_corpus_sources; source->name; source++) {
+        if (g_ascii_strcasecmp(source->name, name) == 0)
+            return source;
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", source->name);
+    }
+    iq_fail(error, IQ_ERROR_USAGE, "unknown corpus \"%s\"; choose from %s", name, known->str);
+    return NULL;
+}
+
+typedef struct {
+    GRegex *wanted;
+    const char *folder;
+    int count;
+} Unpacking;
+
+static bool unpack_file(const char *name, GBytes *content, void *context, GError **error)
+{
+    Unpacking *unpacking = context;
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(unpacking->wanted, name, 0, &match))
+        return true;
+    g_autofree char *kept = g_match_info_fetch(match, 1);
+    g_autofree char *path = g_build_filename(unpacking->folder, kept, NULL);
+    unpacking->count++;
+    return iq_write_file(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content), error);
+}
+
+static bool download_and_unpack(const IqCorpusSource *source, const char *url, const char *scratch,
+                                Unpacking *unpacking, GError **error)
+{
+    const gint64 max_file_size = (gint64)1 << 30;
+    g_autofree char *path = g_build_filename(scratch, "archive", NULL);
+    if (!iq_http_download(url, NULL, path, source->name, error))
+        return false;
+    g_autoptr(GBytes) archive = iq_map_file(path, error);
+    if (!archive || !iq_archive_read(archive, max_file_size, unpack_file, unpacking, error))
+        return iq_fail_at(error, "%s: ", url);
+    return unpacking->count > 0 || iq_fail_input(error, "%s holds no file of the corpus", url);
+}
+
+int iq_corpus_fetch(const IqCorpusSource *source, const char *mirror, const char *folder,
+                    GError **error)
+{
+    if (g_file_test(folder, G_FILE_TEST_EXISTS)) {
+        iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder", folder);
+        return -1;
+    }
+    g_autofree char *target = g_canonicalize_filename(folder, NULL);
+    g_autofree char *scratch = g_strconcat(target, ".XXXXXX", NULL);
+    if (!iq_make_parent(target, error) ||
+        !(g_mkdtemp(scratch) || iq_fail_errno(error, "create", folder)))
+        return -1;
+
+    g_autofree char *url = g_strdup_printf("%s/%s/tar.gz/%s",
+                                           mirror ? mirror : "https://codeload.github.com",
+                                           source->repository, source->commit);
+    g_autofree char *pattern = g_strdup_printf("^[^/]+/%s$", source->files);
+    g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *unpacked = g_build_filename(scratch, "corpus", NULL);
+    Unpacking unpacking = {wanted, unpacked, 0};
+    bool ok = download_and_unpack(source, url, scratch, &unpacking, error) &&
+              (g_rename(unpacked, target) == 0 || iq_fail_errno(error, "create", folder));
+    iq_remove_tree(scratch);
+    return ok ? unpacking.count : -1;
+}

@@ -1,0 +1,214 @@
+#include "data/formats/document_json.h"
+
+static bool read_range(const cJSON *object, const char *begin, const char *end, IqRange *range,
+                       GError **error)
+{
+    if (!iq_json_to_index(iq_json_get(object, begin), &range->begin) ||
+        !iq_json_to_index(iq_json_get(object, end), &range->end))
+        return iq_fail_input(error, "\"%s\" and \"%s\" must be whole numbers from 0", begin, end);
+    return true;
+}
+
+static bool read_token(IqDocument *document, const cJSON *json, GError **error)
+{
+    IqRange characters;
+    if (!read_range(json, "charBegin", "charEnd", &characters, error) ||
+        !iq_document_add_token(document, characters, error))
+        return false;
+    const char *found = iq_document_token(document, iq_len(document->tokens) - 1)->text;
+    const char *stated = iq_json_string(json, "text", found);
+    if (!g_str_equal(stated, found))
+        return iq_fail_input(error,
+                             "offsets %d-%d point at \"%s\", not at \"%s\"; they must count code "
+                             "points of \"originalText\"",
+                             characters.begin, characters.end, found, stated);
+    return true;
+}
+
+static int tokens_in_sentences(const IqDocument *document)
+{
+    return document->sentences->len > 0 ? iq_ranges_extent(document->sentences).end : 0;
+}
+
+static bool read_sentence(IqDocument *document, const cJSON *json, GError **error)
+{
+    IqRange tokens;
+    if (!read_range(json, "begin", "end", &tokens, error))
+        return false;
+    int expected = tokens_in_sentences(document);
+    if (tokens.begin != expected || tokens.end < tokens.begin || tokens.end > iq_len(document->tokens))
+        return iq_fail_input(error, "it holds tokens %d-%d, but must begin at %d and end by %d",
+                             tokens.begin, tokens.end, expected, iq_len(document->tokens));
+    if (tokens.end > tokens.begin)
+        g_array_append_val(document->sentences, tokens);
+    return true;
+}
+
+static bool check_tokens(const IqDocument *document, IqRange tokens, GError **error)
+{
+    if (tokens.end < tokens.begin)
+        return iq_fail_input(error, "tokens %d-%d run backwards", tokens.begin, tokens.end);
+    if (document->text && tokens.end > iq_len(document->tokens))
+        return iq_fail_input(error, "tokens %d-%d lie outside the text of %d tokens", tokens.begin,
+                             tokens.end, iq_len(document->tokens));
+    return true;
+}
+
+/* A span's character offsets repeat what its tokens say, so they only need to agree. */
+static bool check_characters(const IqDocument *document, const cJSON *span, IqRange tokens,
+                             GError **error)
+{
+    if (!document->text || iq_range_size(tokens) == 0 || !iq_json_get(span, "charBegin"))
+        return true;
+    IqRange stated, found = iq_document_characters(document, tokens);
+    if (!read_range(span, "charBegin", "charEnd", &stated, error))
+        return false;
+    if (stated.begin >= found.begin && stated.end <= found.end)
+        return true;
+    return iq_fail_input(error, "offsets %d-%d lie outside the text of tokens %d-%d, at %d-%d",
+                         stated.begin, stated.end, tokens.begin, tokens.end, found.begin, found.end);
+}
+
+/* Adds ranges in order of their start, so that any order in the file costs n log n. */
+static GArray *to_set(GArray *ranges)
+{
+    G_STATIC_ASSERT(offsetof(IqRange, begin) == 0);
+    g_array_sort(ranges, iq_compare_ints);
+    GArray *set = iq_ranges_new();
+    iq_ranges_add_within(set, ranges, (IqRange){0, G_MAXINT});
+    return set;
+}
+
+static GArray *read_spans(const IqDocument *document, const cJSON *list, GError **error)
+{
+    g_autoptr(GArray) ranges = iq_ranges_new();
+    const cJSON *span;
+    cJSON_ArrayForEach (span, list) {
+        IqRange tokens;
+        if (!read_range(span, "begin", "end", &tokens, error) ||
+            !check_tokens(document, tokens, error) ||
+            !check_characters(document, span, tokens, error))
+            return NULL;
+        g_array_append_val(ranges, tokens);
+    }
+    return to_set(ranges);
+}
+
+static GArray *read_token_ids(const IqDocument *document, const cJSON *list, GError **error)
+{
+    g_autoptr(GArray) ranges = iq_ranges_new();
+    const cJSON *id;
+    cJSON_ArrayForEach (id, list) {
+        IqRange token;
+        if (!iq_json_to_index(id, &token.begin)) {
+            iq_fail_input(error, "\"tokenIds\" must be whole numbers from 0");
+            return NULL;
+        }
+        token.end = token.begin + 1;
+        if (!check_tokens(document, token, error))
+            return NULL;
+        g_array_append_val(ranges, token);
+    }
+    return to_set(ranges);
+}
+
+static bool is_part(const cJSON *member)
+{
+    return iq_json_get(member, "spans") || iq_json_get(member, "tokenIds");
+}
+
+static bool read_part(const IqDocument *document, const cJSON *json, IqGroup *group, GError **error)
+{
+    const cJSON *spans = iq_json_get(json, "spans"), *ids = iq_json_get(json, "tokenIds");
+    if ((spans && !cJSON_IsArray(spans)) || (ids && !cJSON_IsArray(ids)))
+        return iq_fail_input(error, "\"spans\" and \"tokenIds\" must be lists");
+    g_autoptr(GArray) from_spans = read_spans(document, spans, error);
+    g_autoptr(GArray) from_ids = from_spans ? read_token_ids(document, ids, error) : NULL;
+    if (!from_ids)
+        return false;
+    if (spans && ids && !iq_ranges_equal(from_spans, from_ids))
+        return iq_fail_input(error, "\"spans\" and \"tokenIds\" name different tokens");
+    const GArray *tokens = spans ? from_spans : from_ids;
+    for (int i = 0; i < iq_len(tokens); i++)
+        iq_group_add(group, json->string, iq_range_at(tokens, i));
+    return true;
+}
+
+static bool read_group(IqDocument *document, const cJSON *json, GError **error)
+{
+    const cJSON *type = iq_json_get(json, "type"), *medium = iq_json_get(json, "medium");
+    if ((type && !cJSON_IsString(type)) || (medium && !cJSON_IsString(medium)))
+        return iq_fail_input(error, "\"type\" and \"medium\" must be strings");
+    g_autoptr(IqGroup) group =
+        iq_group_new(cJSON_GetStringValue(type), cJSON_GetStringValue(medium));
+    group->confidence = iq_json_number(json, "confidence", -1);
+    const cJSON *member;
+    cJSON_ArrayForEach (member, json)
+        if (member->string && is_part(member) && !read_part(document, member, group, error))
+            return iq_fail_at(error, "%s: ", member->string);
+    if (iq_group_quote(group)->len == 0)
+        return iq_fail_input(error, "\"quote\" is missing or has no tokens");
+    g_ptr_array_add(document->groups, g_steal_pointer(&group));
+    return true;
+}
+
+typedef bool ItemReader(IqDocument *document, const cJSON *item, GError **error);
+
+static bool read_list(IqDocument *document, const cJSON *json, const char *key, ItemReader *read,
+                      GError **error)
+{
+    const cJSON *list = iq_json_get(json, key), *item;
+    if (!cJSON_IsArray(list))
+        return iq_fail_input(error, "\"%s\" %s", key, list ? "must be a list" : "is missing");
+    int index = 0;
+    cJSON_ArrayForEach (item, list) {
+        if (!read(document, item, error))
+            return iq_fail_at(error, "%s[%d]: ", key, index);
+        index++;
+    }
+    return true;
+}
+
+static bool read_text(IqDocument *document, const cJSON *json, GError **error)
+{
+    const char *text = iq_json_string(json, "originalText", NULL);
+    if (!text)
+        return iq_fail_input(error, "\"tokens\" need the string \"originalText\"");
+    if (!iq_document_set_text(document, text, error) ||
+        !read_list(document, json, "tokens", read_token, error) ||
+        !read_list(document, json, "sentences", read_sentence, error))
+        return false;
+    if (tokens_in_sentences(document) != iq_len(document->tokens))
+        return iq_fail_input(error, "the sentences hold %d of the %d tokens",
+                             tokens_in_sentences(document), iq_len(document->tokens));
+    return true;
+}
+
+static bool read_document(IqDocument *document, const cJSON *json, GError **error)
+{
+    static const char *const known[] = {"documentName", "originalText", "tokens",
+                                        "sentences",    "annotations",  NULL};
+    if (!document->name)
+        return iq_fail_input(error, "expected a document: an object with a \"documentName\" string");
+    if (iq_json_get(json, "tokens") && !read_text(document, json, error))
+        return false;
+    document->annotated = iq_json_get(json, "annotations") != NULL;
+    if (document->annotated && !read_list(document, json, "annotations", read_group, error))
+        return false;
+    const cJSON *member;
+    cJSON_ArrayForEach (member, json)
+        if (!g_strv_contains(known, member->string))
+            cJSON_AddItemToObject(document->extra, member->string, cJSON_Duplicate(member, true));
+    return true;
+}
+
+IqDocument *iq_document_from_json(const cJSON *json, const char *origin, GError **error)
+{
+    g_autoptr(IqDocument) document =
+        iq_document_new(iq_json_string(json, "documentName", NULL), origin);
+    if (!read_document(document, json, error)) {
+        g_prefix_error(error, "%s: ", origin);
+        return NULL;
+    }
+    return g_steal_pointer(&document);
+}
