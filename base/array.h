@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdlib.h>
 
 /* The length of a GArray or GPtrArray, as the `int` that all our indices are. */
 #define iq_len(array) ((int)(array)->len)
@@ -48,6 +49,19 @@ static inline void iq_ints_sort_unique(GArray *array)
         if (kept == 0 || values[kept - 1] != values[i])
             values[kept++] = values[i];
     g_array_set_size(array, kept);
+}
+
+/* The index of a value in a sorted array, or -1. */
+static inline int iq_ints_search(const GArray *array, int value)
+{
+    const int *found = bsearch(&value, array->data, array->len, sizeof value, iq_compare_ints);
+    return found ? (int)(found - iq_ints(array)) : -1;
+}
+
+/* A GPtrArray that owns arrays of int. */
+static inline GPtrArray *iq_int_lists_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }
 
 static inline int iq_round_up(int value, int multiple)

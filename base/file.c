@@ -119,6 +119,12 @@ GBytes *iq_map_file(const char *path, GError **error)
     return g_mapped_file_get_bytes(file);
 }
 
+bool iq_file_exists(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 bool iq_make_folder(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 || iq_fail_errno(error, "create", path);

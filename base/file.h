@@ -29,6 +29,7 @@ bool iq_write_text(const char *folder, const char *name, const char *text, GErro
 /* Maps a file into memory. */
 GBytes *iq_map_file(const char *path, GError **error);
 
+bool iq_file_exists(const char *folder, const char *name);
 bool iq_make_folder(const char *path, GError **error);
 bool iq_make_parent(const char *path, GError **error);
 /* The names in a folder, sorted, without hidden ones. */

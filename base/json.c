@@ -116,6 +116,12 @@ char *iq_json_pretty(const cJSON *json)
     return cJSON_Print(json);
 }
 
+cJSON *iq_json_load_optional(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return iq_file_exists(folder, name) ? iq_json_load_object(path, error) : cJSON_CreateObject();
+}
+
 bool iq_json_save(const cJSON *json, const char *folder, const char *name, GError **error)
 {
     g_autofree char *printed = iq_json_pretty(json);

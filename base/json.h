@@ -19,6 +19,8 @@ cJSON *iq_json_parse(const char *text, size_t size, const char *origin, int firs
 cJSON *iq_json_load(const char *path, GError **error);
 /* The same, for files that must hold an object. */
 cJSON *iq_json_load_object(const char *path, GError **error);
+/* The object in `folder`/`name`, or an empty one if there is no such file. */
+cJSON *iq_json_load_optional(const char *folder, const char *name, GError **error);
 /* Writes `folder`/`name`, indented. */
 bool iq_json_save(const cJSON *json, const char *folder, const char *name, GError **error);
 

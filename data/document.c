@@ -16,6 +16,22 @@ IqDocument *iq_document_new(const char *name, const char *origin)
     return document;
 }
 
+IqDocument *iq_document_copy_text(const IqDocument *document)
+{
+    IqDocument *copy = iq_document_new(document->name, document->origin);
+    copy->text = g_strdup(document->text);
+    copy->annotated = true;
+    for (int t = 0; t < iq_len(document->tokens); t++) {
+        IqToken token = *iq_document_token(document, t);
+        token.text = g_string_chunk_insert(copy->strings, token.text);
+        g_array_append_val(copy->tokens, token);
+    }
+    g_array_append_vals(copy->sentences, document->sentences->data, document->sentences->len);
+    cJSON_Delete(copy->extra);
+    copy->extra = cJSON_Duplicate(document->extra, true);
+    return copy;
+}
+
 void iq_document_free(IqDocument *document)
 {
     if (!document)

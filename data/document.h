@@ -28,6 +28,8 @@ typedef struct {
 } IqDocument;
 
 IqDocument *iq_document_new(const char *name, const char *origin);
+/* The same text, with an empty list of groups. */
+IqDocument *iq_document_copy_text(const IqDocument *document);
 void iq_document_free(IqDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqDocument, iq_document_free)
 

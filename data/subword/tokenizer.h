@@ -1,0 +1,33 @@
+/* Splits words into a pretrained model's pieces. Reads and writes Hugging Face's files. */
+#pragma once
+
+#include "base/array.h"
+#include "base/json.h"
+
+typedef struct IqSubwordModel IqSubwordModel;
+
+typedef struct {
+    GPtrArray *pieces; /* strings, by id */
+    GHashTable *ids;
+    int first_added; /* pieces from here on are never produced from text */
+    int begin, end;  /* what frames a sequence; `begin` is -1 for the T5 family */
+    int pad, unknown;
+    cJSON *config; /* tokenizer_config.json */
+    const IqSubwordModel *model;
+    void *state;
+} IqTokenizer;
+
+IqTokenizer *iq_tokenizer_load(const char *folder, GError **error);
+bool iq_tokenizer_save(const IqTokenizer *tokenizer, const char *folder, GError **error);
+void iq_tokenizer_free(IqTokenizer *tokenizer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqTokenizer, iq_tokenizer_free)
+
+/* Appends the ids of one word, as it is split after a space. There may be none. */
+void iq_tokenizer_encode(const IqTokenizer *tokenizer, const char *word, GArray *ids);
+
+/* The id of a piece, or -1. */
+int iq_tokenizer_find(const IqTokenizer *tokenizer, const char *piece);
+/* The id of a piece, which is appended to the vocabulary if it is new. */
+int iq_tokenizer_add(IqTokenizer *tokenizer, const char *piece);
+
+void iq_tokenizer_checksum(const IqTokenizer *tokenizer, GChecksum *checksum);
