@@ -1,0 +1,153 @@
+#include "metrics/score.h"
+
+#include "metrics/assignment.h"
+
+static double ratio(double part, double whole)
+{
+    return whole > 0 ? part / whole : 0;
+}
+
+double iq_precision(IqTally tally)
+{
+    return ratio(tally.correct, tally.predicted);
+}
+
+double iq_recall(IqTally tally)
+{
+    return ratio(tally.found, tally.gold);
+}
+
+double iq_f1(IqTally tally)
+{
+    double precision = iq_precision(tally), recall = iq_recall(tally);
+    return ratio(2 * precision * recall, precision + recall);
+}
+
+static IqTally *tally_of(GTree *tallies, const char *label)
+{
+    if (!g_tree_lookup(tallies, label))
+        g_tree_insert(tallies, (void *)label, g_new0(IqTally, 1));
+    return g_tree_lookup(tallies, label);
+}
+
+static IqTally count_tokens(const GArray *gold, const GArray *predicted)
+{
+    int both = iq_ranges_overlap(gold, predicted);
+    return (IqTally){both, iq_ranges_size(predicted), both, iq_ranges_size(gold)};
+}
+
+static double pair_weight(const IqGroup *gold, const IqGroup *predicted)
+{
+    double weight = iq_f1(count_tokens(iq_group_quote(gold), iq_group_quote(predicted)));
+    if (weight > 0) {
+        weight += gold->type == predicted->type ? 0.01 : 0;
+        weight += gold->medium == predicted->medium ? 0.001 : 0;
+    }
+    return weight;
+}
+
+typedef enum { PREDICTED, GOLD } Side;
+
+static void count(IqTally *tally, Side side, double hits, double total)
+{
+    *(side == GOLD ? &tally->found : &tally->correct) += hits;
+    *(side == GOLD ? &tally->gold : &tally->predicted) += total;
+}
+
+static void count_part(IqSpanTallies *tallies, bool is_quote, Side side, double hits, double total)
+{
+    count(is_quote ? &tallies->quote : &tallies->roles, side, hits, total);
+    count(&tallies->joint, side, hits, total);
+}
+
+/* Counts a gold group towards recall, or a predicted one towards precision. `partner` is the group
+ * that it was assigned to, or NULL. */
+static void count_group(IqScores *scores, Side side, const IqGroup *group, const IqGroup *partner)
+{
+    for (int p = 0; p < iq_len(group->parts); p++) {
+        const IqPart *part = iq_group_part(group, p);
+        double size = iq_ranges_size(part->tokens);
+        double hits = partner ? iq_ranges_overlap(part->tokens, iq_group_find(partner, part->name)) : 0;
+        count_part(&scores->official, p == 0, side, hits / size, 1);
+        count_part(&scores->pooled, p == 0, side, hits, size);
+        if (p > 0)
+            count(tally_of(scores->by_role, part->name), side, hits / size, 1);
+        if (*group->type)
+            count(tally_of(scores->by_type, group->type), side, hits / size, 1);
+    }
+    if (*group->type)
+        count(&scores->type, side, partner && partner->type == group->type, 1);
+    if (*group->medium)
+        count(&scores->medium, side, partner && partner->medium == group->medium, 1);
+}
+
+static void count_groups(IqScores *scores, const GPtrArray *gold, const GPtrArray *predicted)
+{
+    int rows = iq_len(gold), columns = iq_len(predicted);
+    g_autofree double *weights = g_new(double, (size_t)rows * columns + 1);
+    for (int g = 0; g < rows; g++)
+        for (int p = 0; p < columns; p++)
+            weights[g * columns + p] = pair_weight(gold->pdata[g], predicted->pdata[p]);
+    g_autofree int *column_of = g_new(int, rows + 1);
+    iq_assign(weights, rows, columns, column_of);
+    g_autofree const IqGroup **gold_of = g_new0(const IqGroup *, columns + 1);
+    for (int g = 0; g < rows; g++) {
+        int p = column_of[g];
+        count_group(scores, GOLD, gold->pdata[g], p < 0 ? NULL : predicted->pdata[p]);
+        if (p >= 0)
+            gold_of[p] = gold->pdata[g];
+    }
+    for (int p = 0; p < columns; p++)
+        count_group(scores, PREDICTED, predicted->pdata[p], gold_of[p]);
+}
+
+static bool check_pair(const IqDocument *gold, const IqDocument *predicted, GError **error)
+{
+    if (gold->text && predicted->text && gold->tokens->len != predicted->tokens->len)
+        return iq_fail_input(error, "%s: it has %u tokens, but %s has %u", predicted->origin,
+                             predicted->tokens->len, gold->origin, gold->tokens->len);
+    for (int g = 0; gold->text && g < iq_len(predicted->groups); g++)
+        if (iq_group_extent(predicted->groups->pdata[g]).end > iq_len(gold->tokens))
+            return iq_fail_input(error, "%s: annotations[%d] lies outside the %u tokens of %s",
+                                 predicted->origin, g, gold->tokens->len, gold->origin);
+    if ((gint64)gold->groups->len * predicted->groups->len > IQ_MAX_GROUP_PAIRS)
+        return iq_fail_input(error, "%s: %u gold and %u predicted groups pass the limit of %d pairs",
+                             predicted->origin, gold->groups->len, predicted->groups->len,
+                             IQ_MAX_GROUP_PAIRS);
+    return true;
+}
+
+static int compare_labels(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return strcmp(a, b);
+}
+
+IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **error)
+{
+    g_autoptr(IqScores) scores = g_new0(IqScores, 1);
+    scores->by_role = g_tree_new_full(compare_labels, NULL, NULL, g_free);
+    scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int d = 0; d < iq_len(predicted); d++)
+        g_hash_table_insert(by_name, ((IqDocument *)predicted->pdata[d])->name, predicted->pdata[d]);
+    g_autoptr(GPtrArray) none = iq_groups_new();
+    for (int d = 0; d < iq_len(gold); d++) {
+        const IqDocument *truth = gold->pdata[d], *guess = g_hash_table_lookup(by_name, truth->name);
+        if (guess && !check_pair(truth, guess, error))
+            return NULL;
+        count_groups(scores, truth->groups, guess ? guess->groups : none);
+        scores->missing += !guess;
+    }
+    scores->documents = iq_len(gold);
+    scores->extra = iq_len(predicted) - (scores->documents - scores->missing);
+    return g_steal_pointer(&scores);
+}
+
+void iq_scores_free(IqScores *scores)
+{
+    if (!scores)
+        return;
+    g_tree_unref(scores->by_role);
+    g_tree_unref(scores->by_type);
+    g_free(scores);
+}

@@ -1,0 +1,34 @@
+/* The official score of the German news corpus, and its breakdowns; docs/scoring.md defines them. */
+#pragma once
+
+#include "data/document.h"
+
+enum { IQ_MAX_GROUP_PAIRS = 25000000 }; /* gold times predicted, in one document */
+
+/* Precision is `correct` over `predicted`, and recall is `found` over `gold`. */
+typedef struct {
+    double correct, predicted, found, gold;
+} IqTally;
+
+/* An empty average is 0. */
+double iq_precision(IqTally tally);
+double iq_recall(IqTally tally);
+double iq_f1(IqTally tally);
+
+typedef struct {
+    IqTally quote, roles, joint;
+} IqSpanTallies;
+
+typedef struct {
+    IqSpanTallies official; /* means over parts */
+    IqSpanTallies pooled;   /* sums over tokens */
+    IqTally type, medium;
+    GTree *by_role, *by_type; /* label to IqTally */
+    int documents;
+    int missing, extra; /* documents only in the gold corpus, and only in the predicted one */
+} IqScores;
+
+/* Pairs the documents of two corpora by name. A missing one counts as predicted empty. */
+IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **error);
+void iq_scores_free(IqScores *scores);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqScores, iq_scores_free)

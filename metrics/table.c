@@ -1,0 +1,116 @@
+#include "metrics/table.h"
+
+static gboolean add_json(void *key, void *value, void *parent)
+{
+    const IqTally *tally = value;
+    cJSON *json = cJSON_AddObjectToObject(parent, key);
+    cJSON_AddNumberToObject(json, "precision", iq_precision(*tally));
+    cJSON_AddNumberToObject(json, "recall", iq_recall(*tally));
+    cJSON_AddNumberToObject(json, "f1", iq_f1(*tally));
+    return FALSE;
+}
+
+static void add_spans_json(cJSON *json, IqSpanTallies tallies)
+{
+    add_json("quote", &tallies.quote, json);
+    add_json("roles", &tallies.roles, json);
+    add_json("joint", &tallies.joint, json);
+}
+
+cJSON *iq_scores_to_json(const IqScores *scores)
+{
+    cJSON *json = cJSON_CreateObject();
+    add_spans_json(json, scores->official);
+    add_json("type", (void *)&scores->type, json);
+    add_json("medium", (void *)&scores->medium, json);
+    g_tree_foreach(scores->by_role, add_json, cJSON_AddObjectToObject(json, "by_role"));
+    g_tree_foreach(scores->by_type, add_json, cJSON_AddObjectToObject(json, "by_type"));
+    add_spans_json(cJSON_AddObjectToObject(json, "pooled"), scores->pooled);
+    cJSON_AddNumberToObject(json, "documents", scores->documents);
+    return json;
+}
+
+/* Labels come from users' files, and must stay text in a cell. */
+static void append_label(GString *table, const char *label, int width)
+{
+    g_string_append(table, "| ");
+    glong length = g_utf8_strlen(label, -1);
+    for (; *label; label++) {
+        if (strchr("\\`*_[]<>|&~", *label)) {
+            g_string_append_c(table, '\\');
+            length++;
+        }
+        g_string_append_c(table, g_ascii_iscntrl(*label) ? ' ' : *label);
+    }
+    g_string_append_printf(table, "%*s |", (int)MAX(width - length, 0), "");
+}
+
+static void append_figures(GString *table, IqTally tally, int first_width)
+{
+    g_string_append_printf(table, " %*.1f | %5.1f | %5.1f |", first_width, 100 * iq_precision(tally),
+                           100 * iq_recall(tally), 100 * iq_f1(tally));
+}
+
+char *iq_scores_table(const char *const *names, IqScores *const *scores, int count)
+{
+    GString *table = g_string_new("| Split | Quote P |     R |    F1 | Roles P |     R |    F1 "
+                                  "| Joint P |     R |    F1 |  Type P |     R |    F1 |\n"
+                                  "|-------|--------:|------:|------:|--------:|------:|------:"
+                                  "|--------:|------:|------:|--------:|------:|------:|\n");
+    for (int i = 0; i < count; i++) {
+        append_label(table, names[i], 5);
+        append_figures(table, scores[i]->official.quote, 7);
+        append_figures(table, scores[i]->official.roles, 7);
+        append_figures(table, scores[i]->official.joint, 7);
+        append_figures(table, scores[i]->type, 7);
+        g_string_append_c(table, '\n');
+    }
+    return g_string_free(table, FALSE);
+}
+
+enum { LABEL_WIDTH = 30 };
+
+static void append_heading(GString *table, const char *title)
+{
+    if (table->len > 0)
+        g_string_append_c(table, '\n');
+    append_label(table, title, LABEL_WIDTH);
+    g_autofree char *rule = g_strnfill(LABEL_WIDTH + 2, '-');
+    g_string_append_printf(table, "     P |     R |    F1 |\n|%s|------:|------:|------:|\n", rule);
+}
+
+static gboolean append_row(void *label, void *tally, void *table)
+{
+    append_label(table, label, LABEL_WIDTH);
+    append_figures(table, *(const IqTally *)tally, 5);
+    g_string_append_c((GString *)table, '\n');
+    return FALSE;
+}
+
+static void append_spans(GString *table, const char *title, IqSpanTallies tallies)
+{
+    append_heading(table, title);
+    append_row("quote", &tallies.quote, table);
+    append_row("roles", &tallies.roles, table);
+    append_row("joint", &tallies.joint, table);
+}
+
+static void append_labels(GString *table, const char *title, GTree *tallies)
+{
+    if (g_tree_nnodes(tallies) == 0)
+        return;
+    append_heading(table, title);
+    g_tree_foreach(tallies, append_row, table);
+}
+
+char *iq_scores_breakdown(const IqScores *scores)
+{
+    GString *table = g_string_new(NULL);
+    append_spans(table, "Official score (macro average)", scores->official);
+    append_row("type", (void *)&scores->type, table);
+    append_row("medium", (void *)&scores->medium, table);
+    append_labels(table, "By role", scores->by_role);
+    append_labels(table, "By type (joint)", scores->by_type);
+    append_spans(table, "Pooled tokens (not official)", scores->pooled);
+    return g_string_free(table, FALSE);
+}

@@ -1,0 +1,11 @@
+/* Scores as JSON, in fractions, and as Markdown, in percent. */
+#pragma once
+
+#include "metrics/score.h"
+
+cJSON *iq_scores_to_json(const IqScores *scores);
+
+/* The paper's table, with one row for each of `count` named results. */
+char *iq_scores_table(const char *const *names, IqScores *const *scores, int count);
+/* Every figure of one result. */
+char *iq_scores_breakdown(const IqScores *scores);
