@@ -1,0 +1,40 @@
+/* Where and how a network runs, and the helpers that every network needs. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "tch/tch.h"
+
+/* Added to a logit to rule it out. It is finite, so that a row of them does not give NaN. */
+#define IQ_MASKED (-1e9F)
+
+typedef struct {
+    int device;
+    AtType type;        /* of matrix products; weights and residual streams stay in float32 */
+    double dropout;     /* 0 except in training */
+    bool checkpointing; /* recompute layers in the backward pass */
+} IqPass;
+
+/* Reads "auto", "cpu", "cuda" or "cuda:N". */
+bool iq_device_parse(const char *name, int *device, GError **error);
+
+/* Turns the binding's sticky failure, if there is one, into an error. */
+bool iq_check_tensors(GError **error);
+
+Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device);
+
+/* Sequences of ids, padded to one length. */
+typedef struct {
+    Tensor ids;  /* [N,T] */
+    Tensor mask; /* [N,1,1,T]: 0, or IQ_MASKED for padding */
+} IqPadded;
+
+/* `rows` holds GArray of int. The length is a multiple of 8, as fused attention wants. */
+IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pass);
+
+/* [N,T,H*d] to [N,H,T,d], and back. */
+Tensor iq_split_heads(Scope *outer, Tensor x, int heads);
+Tensor iq_merge_heads(Scope *outer, Tensor x);
+
+/* Replaces each tensor in `slots` with those of its rows that `rows` lists. */
+void iq_keep_rows(Tensor rows, const Tensor *slots, int count);

@@ -1,0 +1,178 @@
+#include "model/parameters.h"
+
+#include "base/file.h"
+
+static void parameter_clear(void *parameter)
+{
+    g_free(((IqParameter *)parameter)->name);
+}
+
+IqParameters *iq_parameters_new(int device)
+{
+    IqParameters *parameters = g_new0(IqParameters, 1);
+    parameters->device = device;
+    parameters->list = g_array_new(FALSE, FALSE, sizeof(IqParameter));
+    g_array_set_clear_func(parameters->list, parameter_clear);
+    return parameters;
+}
+
+void iq_parameters_free(IqParameters *parameters)
+{
+    if (!parameters)
+        return;
+    at_scope_close(&parameters->scope);
+    g_array_unref(parameters->list);
+    g_free(parameters);
+}
+
+Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value)
+{
+    IqParameter parameter = {g_strdup(name), at_keep(&parameters->scope, value)};
+    g_array_append_val(parameters->list, parameter);
+    return parameter.value;
+}
+
+static int read_shape(Tensor tensor, int64_t *shape)
+{
+    int rank = at_rank(tensor);
+    for (int d = 0; d < rank; d++)
+        shape[d] = at_size(tensor, d);
+    return rank;
+}
+
+static char *spell_shape(const int64_t *shape, int rank)
+{
+    GString *text = g_string_new("[");
+    for (int d = 0; d < rank; d++)
+        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, d ? "," : "", shape[d]);
+    return g_string_free(g_string_append_c(text, ']'), FALSE);
+}
+
+static Tensor read_stored(Scope *outer, const IqWeights *weights, const char *name,
+                          const int64_t *shape, int rank, GError **error)
+{
+    const IqStoredTensor *stored = iq_weights_find(weights, name);
+    if (!stored) {
+        iq_fail_input(error, "%s: the tensor \"%s\" is missing", weights->path, name);
+        return NO_TENSOR;
+    }
+    if (stored->rank != rank || memcmp(stored->shape, shape, rank * sizeof *shape) != 0) {
+        g_autofree char *found = spell_shape(stored->shape, stored->rank);
+        g_autofree char *expected = spell_shape(shape, rank);
+        iq_fail_input(error, "%s: \"%s\" has the shape %s, but the configuration implies %s",
+                      weights->path, name, found, expected);
+        return NO_TENSOR;
+    }
+    SCOPE(s);
+    Tensor flat = at_from_data(s, stored->data, stored->type, DIMS(stored->extent), AT_CPU);
+    Tensor shaped = atg_as_strided(s, flat, stored->shape, stored->strides, rank);
+    return atg_contiguous(outer, atg_to(s, shaped, AT_FLOAT32));
+}
+
+bool iq_parameters_restore(const IqParameters *parameters, const IqWeights *weights, GError **error)
+{
+    for (int i = 0; i < iq_len(parameters->list) && !at_failed(); i++) {
+        SCOPE(s);
+        const IqParameter *parameter = iq_parameter_at(parameters, i);
+        int64_t shape[IQ_MAX_RANK];
+        int rank = read_shape(parameter->value, shape);
+        Tensor stored = read_stored(s, weights, parameter->name, shape, rank, error);
+        if (!at_defined(stored) && !at_failed())
+            return false;
+        at_copy(parameter->value, stored);
+    }
+    return iq_check_tensors(error);
+}
+
+static char *make_header(const IqParameters *parameters, const cJSON *metadata)
+{
+    g_autoptr(cJSON) header = cJSON_CreateObject();
+    cJSON *notes = metadata ? cJSON_Duplicate(metadata, true) : cJSON_CreateObject();
+    cJSON_AddStringToObject(notes, "format", "pt"); /* Transformers asks for it */
+    cJSON_AddItemToObject(header, "__metadata__", notes);
+    int64_t offsets[2] = {0, 0}, shape[IQ_MAX_RANK];
+    for (int i = 0; i < iq_len(parameters->list); i++) {
+        const IqParameter *parameter = iq_parameter_at(parameters, i);
+        offsets[0] = offsets[1];
+        offsets[1] += at_count(parameter->value) * iq_type_size(AT_FLOAT32);
+        g_autofree char *shape_text = spell_shape(shape, read_shape(parameter->value, shape));
+        g_autofree char *offsets_text = spell_shape(offsets, 2);
+        cJSON *entry = cJSON_AddObjectToObject(header, parameter->name);
+        cJSON_AddStringToObject(entry, "dtype", iq_safetensors_type_name(AT_FLOAT32));
+        cJSON_AddRawToObject(entry, "shape", shape_text);
+        cJSON_AddRawToObject(entry, "data_offsets", offsets_text);
+    }
+    g_autofree char *text = iq_json_line(header);
+    return g_strdup_printf("%-*s", iq_round_up((int)strlen(text), 8), text);
+}
+
+bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, const char *path,
+                        GError **error)
+{
+    g_autoptr(IqOutput) output = iq_output_open(path, error);
+    if (!output)
+        return false;
+    FILE *stream = iq_output_stream(output);
+    g_autofree char *header = make_header(parameters, metadata);
+    guint64 header_size = strlen(header);
+    fwrite(&header_size, sizeof header_size, 1, stream);
+    fputs(header, stream);
+    for (int i = 0; i < iq_len(parameters->list); i++) {
+        Tensor value = iq_parameter_at(parameters, i)->value;
+        int64_t count = at_count(value);
+        g_autofree void *data = g_malloc0_n(count + 1, iq_type_size(AT_FLOAT32));
+        at_to_data(value, AT_FLOAT32, data, count);
+        fwrite(data, iq_type_size(AT_FLOAT32), count, stream);
+    }
+    return iq_check_tensors(error) && iq_output_commit(output, error);
+}
+
+Tensor iq_loader_read(IqLoader *loader, Scope *scope, const char *name, IqInit init,
+                      const int64_t *shape, int rank)
+{
+    if (loader->error)
+        return NO_TENSOR;
+    if (loader->weights)
+        return read_stored(scope, loader->weights, name, shape, rank, &loader->error);
+    SCOPE(s);
+    Tensor mean = atg_full(s, DIMS(1), init.mean, AT_FLOAT32, AT_CPU);
+    return atg_add(scope, atg_mul_scalar(s, atg_randn(s, shape, rank), init.deviation), mean);
+}
+
+Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value)
+{
+    if (loader->error)
+        return NO_TENSOR;
+    SCOPE(s);
+    Tensor placed = atg_to_device(s, value, loader->parameters->device);
+    return iq_parameters_share(loader->parameters, name, at_parameter(s, placed, true));
+}
+
+Tensor iq_load(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
+               const int64_t *shape, int rank)
+{
+    SCOPE(s);
+    g_autofree char *name = g_strconcat(prefix, suffix, NULL);
+    return iq_loader_add(loader, name, iq_loader_read(loader, s, name, init, shape, rank));
+}
+
+bool iq_loader_finish(IqLoader *loader, GError **error)
+{
+    if (!loader->error)
+        return iq_check_tensors(error);
+    at_take_error(); /* whatever followed from the missing tensor */
+    g_propagate_error(error, g_steal_pointer(&loader->error));
+    return false;
+}
+
+bool iq_read_dimensions(const cJSON *config, const IqDimension *dimensions, int count,
+                        GError **error)
+{
+    for (const IqDimension *size = dimensions; size < dimensions + count; size++) {
+        *size->value = iq_json_index(config, size->key, size->fallback);
+        if (*size->value < size->min || *size->value > size->max)
+            return iq_fail_input(error, "\"%s\" must be a whole number from %d to %d",
+                                 size->key, size->min, size->max);
+    }
+    return true;
+}

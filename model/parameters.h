@@ -1,0 +1,68 @@
+/* A network's named tensors: where they come from, and how they are stored. */
+#pragma once
+
+#include "model/compute.h"
+#include "model/weights/weights.h"
+
+typedef struct {
+    char *name;
+    Tensor value;
+} IqParameter;
+
+typedef struct {
+    Scope scope;
+    int device;
+    GArray *list; /* IqParameter */
+} IqParameters;
+
+IqParameters *iq_parameters_new(int device);
+void iq_parameters_free(IqParameters *parameters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqParameters, iq_parameters_free)
+
+static inline const IqParameter *iq_parameter_at(const IqParameters *parameters, int index)
+{
+    return &g_array_index(parameters->list, IqParameter, index);
+}
+
+/* Lists an existing tensor, which stays the same tensor. */
+Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value);
+
+/* Writes a safetensors file. `metadata` maps to strings, or is NULL. */
+bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, const char *path,
+                        GError **error);
+/* Overwrites each parameter with the stored tensor of its name. */
+bool iq_parameters_restore(const IqParameters *parameters, const IqWeights *weights,
+                           GError **error);
+
+/* Builds a network's parameters one by one. Its first error sticks, so a network checks once. */
+typedef struct {
+    IqParameters *parameters;
+    const IqWeights *weights; /* NULL draws random values */
+    const char *config_path;  /* for messages */
+    GError *error;
+} IqLoader;
+
+/* A normal distribution. */
+typedef struct {
+    double mean, deviation;
+} IqInit;
+
+/* Reads or draws a float32 tensor on the CPU. */
+Tensor iq_loader_read(IqLoader *loader, Scope *scope, const char *name, IqInit init,
+                      const int64_t *shape, int rank);
+/* Makes a parameter of it. */
+Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value);
+/* Both, for the name that is `prefix` followed by `suffix`. */
+Tensor iq_load(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
+               const int64_t *shape, int rank);
+bool iq_loader_finish(IqLoader *loader, GError **error);
+
+/* A size in config.json. */
+typedef struct {
+    const char *key;
+    int *value;
+    int fallback, min, max;
+} IqDimension;
+
+bool iq_read_dimensions(const cJSON *config, const IqDimension *dimensions, int count,
+                        GError **error);

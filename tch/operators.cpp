@@ -1,0 +1,194 @@
+#include "tch/handles.hpp"
+
+#include <ATen/Context.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <ATen/ops/dropout.h>
+#include <ATen/ops/embedding.h>
+#include <ATen/ops/full.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/linear.h>
+#include <ATen/ops/randn.h>
+#include <ATen/ops/rms_norm.h>
+#include <ATen/ops/scaled_dot_product_attention.h>
+#include <ATen/ops/silu.h>
+
+using tch::get;
+using tch::get_optional;
+using tch::sizes;
+
+Tensor atg_full(Scope *s, const int64_t *shape, int rank, double value, AtType type, int device)
+{
+    RETURN_TENSOR(s, at::full(sizes(shape, rank), value,
+                              at::dtype(tch::scalar_type(type)).device(tch::device(device))));
+}
+
+Tensor atg_zeros_like(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).new_zeros(get(x).sizes()));
+}
+
+Tensor atg_randn(Scope *s, const int64_t *shape, int rank)
+{
+    RETURN_TENSOR(s, at::randn(sizes(shape, rank)));
+}
+
+Tensor atg_to(Scope *s, Tensor x, AtType type)
+{
+    RETURN_TENSOR(s, get(x).to(tch::scalar_type(type)));
+}
+
+Tensor atg_to_device(Scope *s, Tensor x, int device)
+{
+    RETURN_TENSOR(s, get(x).to(tch::device(device)));
+}
+
+Tensor atg_clone(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).clone());
+}
+
+Tensor atg_contiguous(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).contiguous());
+}
+
+Tensor atg_reshape(Scope *s, Tensor x, const int64_t *shape, int rank)
+{
+    RETURN_TENSOR(s, get(x).reshape(sizes(shape, rank)));
+}
+
+Tensor atg_as_strided(Scope *s, Tensor x, const int64_t *shape, const int64_t *strides, int rank)
+{
+    RETURN_TENSOR(s, get(x).as_strided(sizes(shape, rank), sizes(strides, rank)));
+}
+
+Tensor atg_transpose(Scope *s, Tensor x, int dim0, int dim1)
+{
+    RETURN_TENSOR(s, get(x).transpose(dim0, dim1));
+}
+
+Tensor atg_narrow(Scope *s, Tensor x, int dim, int64_t start, int64_t length)
+{
+    RETURN_TENSOR(s, get(x).narrow(dim, start, length));
+}
+
+void atg_chunk(Scope *s, Tensor x, int dim, Tensor *parts, int count)
+{
+    std::fill_n(parts, count, Tensor{});
+    tch::guard([&] {
+        std::vector<at::Tensor> chunks = get(x).chunk(count, dim);
+        for (int i = 0; i < count; i++)
+            parts[i] = tch::put(s, chunks.at(i));
+    });
+}
+
+Tensor atg_unfold(Scope *s, Tensor x, int dim, int64_t size)
+{
+    RETURN_TENSOR(s, get(x).unfold(dim, size, 1));
+}
+
+Tensor atg_flip(Scope *s, Tensor x, int dim)
+{
+    RETURN_TENSOR(s, get(x).flip({dim}));
+}
+
+Tensor atg_cat(Scope *s, const Tensor *parts, int count, int dim)
+{
+    RETURN_TENSOR(s, count == 1 ? get(parts[0]) : at::cat(get(parts, count), dim));
+}
+
+Tensor atg_index_select(Scope *s, Tensor x, int dim, Tensor indices)
+{
+    RETURN_TENSOR(s, get(x).index_select(dim, get(indices)));
+}
+
+Tensor atg_embedding(Scope *s, Tensor table, Tensor indices)
+{
+    RETURN_TENSOR(s, at::embedding(get(table), get(indices)));
+}
+
+Tensor atg_add(Scope *s, Tensor a, Tensor b)
+{
+    RETURN_TENSOR(s, get(a).add(get(b)));
+}
+
+Tensor atg_sub(Scope *s, Tensor a, Tensor b)
+{
+    RETURN_TENSOR(s, get(a).sub(get(b)));
+}
+
+Tensor atg_mul(Scope *s, Tensor a, Tensor b)
+{
+    RETURN_TENSOR(s, get(a).mul(get(b)));
+}
+
+Tensor atg_mul_scalar(Scope *s, Tensor x, double factor)
+{
+    RETURN_TENSOR(s, get(x).mul(factor));
+}
+
+Tensor atg_matmul(Scope *s, Tensor a, Tensor b)
+{
+    RETURN_TENSOR(s, get(a).matmul(get(b)));
+}
+
+Tensor atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias)
+{
+    RETURN_TENSOR(s, at::linear(get(x), get(weight), get_optional(bias)));
+}
+
+Tensor atg_mean(Scope *s, Tensor x, int dim)
+{
+    RETURN_TENSOR(s, get(x).mean({dim}, true));
+}
+
+Tensor atg_std(Scope *s, Tensor x, int dim)
+{
+    RETURN_TENSOR(s, get(x).std(at::IntArrayRef{dim}, true, true));
+}
+
+Tensor atg_logsumexp(Scope *s, Tensor x, int dim)
+{
+    RETURN_TENSOR(s, get(x).logsumexp({dim}, true));
+}
+
+Tensor atg_relu(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).relu());
+}
+
+Tensor atg_silu(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, at::silu(get(x)));
+}
+
+Tensor atg_gelu(Scope *s, Tensor x, bool tanh_approximation)
+{
+    RETURN_TENSOR(s, at::gelu(get(x), tanh_approximation ? "tanh" : "none"));
+}
+
+Tensor atg_dropout(Scope *s, Tensor x, double rate)
+{
+    RETURN_TENSOR(s, rate > 0 ? at::dropout(get(x), rate, true) : get(x));
+}
+
+Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon)
+{
+    RETURN_TENSOR(s, at::rms_norm(get(x), {get(x).size(-1)}, get(weight), epsilon));
+}
+
+Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,
+                     double scale)
+{
+    /* cuDNN's kernel compiles anew for each length, and has misread masks. */
+    at::globalContext().setSDPUseCuDNN(false);
+    RETURN_TENSOR(s, at::scaled_dot_product_attention(get(q), get(k), get(v), get_optional(bias),
+                                                      dropout, false, scale));
+}
+
+Tensor atg_cross_entropy(Scope *s, Tensor logits, Tensor labels)
+{
+    RETURN_TENSOR(s, at::cross_entropy_loss(get(logits), get(labels).to(at::kLong), {},
+                                            at::Reduction::Sum, -1));
+}
