@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(inquit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(INQUIT_WERROR "Treat warnings as errors" OFF)
+option(INQUIT_TESTS "Build the tests, which need CUnit" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+find_package(LibTorch REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive sentencepiece)
+pkg_check_modules(Curl IMPORTED_TARGET libcurl)
+
+add_library(inquit_options INTERFACE)
+target_include_directories(inquit_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(inquit_options INTERFACE _GNU_SOURCE IQ_VERSION="${PROJECT_VERSION}")
+# A fused multiply-add would round differently from SciPy, and break the scorer's ties differently.
+target_compile_options(inquit_options INTERFACE -Wall -Wextra -Wshadow -Wformat=2 -ffp-contract=off
+  -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
+  $<$<BOOL:${INQUIT_WERROR}>:-Werror>)
+target_link_libraries(inquit_options INTERFACE PkgConfig::Core m)
+if(Curl_FOUND)
+  target_compile_definitions(inquit_options INTERFACE IQ_HAVE_CURL)
+  target_link_libraries(inquit_options INTERFACE PkgConfig::Curl)
+endif()
+
+function(sources_in variable)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE cpp_patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${c_patterns} ${cpp_patterns})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Makes a data file available to #include as a string literal.
+function(embed path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
+  file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "\"${escaped}\"\n")
+endfunction()
+embed(infer/authors_scheme.json)
+
+# The folders that need no libtorch.
+sources_in(core_sources base data linearize metrics model/weights)
+add_library(inquit_core OBJECT ${core_sources})
+target_link_libraries(inquit_core PUBLIC inquit_options)
+
+sources_in(network_sources tch model infer train)
+list(REMOVE_ITEM network_sources ${core_sources})
+add_library(libinquit STATIC ${network_sources} $<TARGET_OBJECTS:inquit_core>)
+set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit)
+target_link_libraries(libinquit PUBLIC inquit_options PRIVATE LibTorch::LibTorch HDF5::HDF5)
+
+sources_in(cli_sources cli)
+add_executable(inquit ${cli_sources})
+target_link_libraries(inquit PRIVATE libinquit)
+install(TARGETS inquit)
+
+if(INQUIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,100 @@
+#include "cli/command.h"
+
+#include "model/compute.h"
+
+#include <stdlib.h>
+
+bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments, GError **error)
+{
+    const char *name = (*arguments)[1];
+    if (!name)
+        return fail_usage(error, "name a command");
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        printf("Usage:\n  %s COMMAND [OPTION…]\n\n%s\n\nCommands:\n", g_get_prgname(), summary);
+        for (; subcommands->name; subcommands++)
+            printf("  %-10s %s\n", subcommands->name, subcommands->summary);
+        return true;
+    }
+    for (; subcommands->name; subcommands++)
+        if (g_str_equal(name, subcommands->name)) {
+            g_autofree char *program = g_strconcat(g_get_prgname(), " ", name, NULL);
+            g_set_prgname(program);
+            g_auto(GStrv) rest = g_strdupv(*arguments + 1);
+            return subcommands->run(&rest, error);
+        }
+    return fail_usage(error, "there is no command \"%s\"", name);
+}
+
+static bool choose_device(DeviceOptions *options, GError **error)
+{
+    enum { MAX_THREADS = 1024 };
+    g_autofree char *name = g_steal_pointer(&options->device_name);
+    if (options->threads < 0 || options->threads > MAX_THREADS)
+        return fail_usage(error, "--threads must be from 1 to %d", MAX_THREADS);
+    if (options->threads > 0)
+        atc_set_threads(options->threads);
+    return iq_device_parse(name ? name : "auto", &options->device, error);
+}
+
+bool parse_options(char ***arguments, const char *usage, const char *summary,
+                   const GOptionEntry *entries, DeviceOptions *device, GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (device)
+        g_option_context_add_main_entries(
+            context,
+            (GOptionEntry[]){{"device", 0, 0, G_OPTION_ARG_STRING, &device->device_name,
+                              "auto (default), cpu, cuda or cuda:N", "D"},
+                             {"threads", 0, 0, G_OPTION_ARG_INT, &device->threads,
+                              "CPU threads (default: one for each core)", "N"},
+                             {NULL}},
+            NULL);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, arguments, &failure))
+        return fail_usage(error, "%s", failure->message);
+    return !device || choose_device(device, error);
+}
+
+static char *real_path(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    char *copy = g_strconcat(resolved, "/", NULL);
+    free(resolved);
+    return copy;
+}
+
+bool destination_open(Destination *destination, const char *path, char *const *inputs, GError **error)
+{
+    *destination = (Destination){.stream = stdout};
+    if (!path || g_str_equal(path, "-"))
+        return true;
+    g_autofree char *existing = real_path(path);
+    for (; existing && *inputs; inputs++) {
+        g_autofree char *input = real_path(*inputs);
+        if (input && g_str_has_prefix(existing, input))
+            return fail_usage(error, "%s is part of the input; choose another output", path);
+    }
+    destination->path = path;
+    if (!(destination->file = iq_output_open(path, error)))
+        return false;
+    destination->stream = iq_output_stream(destination->file);
+    return true;
+}
+
+bool destination_finish(Destination *destination, bool complete, GError **error)
+{
+    if (!destination->file || (!complete && ftell(destination->stream) == 0))
+        return true;
+    if (complete)
+        return iq_output_commit(destination->file, error);
+    g_autofree char *partial = g_strconcat(destination->path, ".partial", NULL);
+    g_message("the documents that succeeded are in %s", partial);
+    return iq_output_commit_as(destination->file, partial, error);
+}
+
+void destination_clear(Destination *destination)
+{
+    iq_output_free(destination->file);
+}

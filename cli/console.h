@@ -1,0 +1,8 @@
+/* Messages and the progress bar, on standard error. */
+#pragma once
+
+/* Routes the library's progress, notes and warnings here. */
+void console_start(void);
+void console_error(const char *message);
+/* Removes the bar, so that other output starts on a clean line. */
+void console_clear(void);

@@ -1,0 +1,41 @@
+#include "cli/command.h"
+#include "cli/console.h"
+
+#include <locale.h>
+
+enum { DONE, FAILED, WRONG_USAGE };
+
+static const Subcommand commands[] = {
+    {"train", command_train, "Fine-tune a model, predict dev and test, and print the table"},
+    {"predict", command_predict, "Find the quotations in documents"},
+    {"eval", command_eval, "Score predictions against a gold corpus"},
+    {"linearize", command_linearize, "Show the sequences that a T5 model learns from"},
+    {"data", command_data, "Work on corpora"},
+    {NULL},
+};
+
+int main(int argc, char **argv)
+{
+    /* Only this category, so that numbers keep their decimal point. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_set_prgname("inquit");
+    console_start();
+    g_autoptr(GError) error = NULL;
+    bool ok = true;
+    if (argc == 2 && g_str_equal(argv[1], "--version"))
+        puts("inquit " IQ_VERSION);
+    else
+        ok = dispatch(commands, "Finds who said what to whom. Each command has its own --help.", &argv, &error);
+    console_clear();
+    if (ok && (fflush(stdout) != 0 || ferror(stdout)))
+        ok = iq_fail_errno(&error, "write", "standard output");
+    if (ok)
+        return DONE;
+    if (!g_error_matches(error, IQ_ERROR, IQ_ERROR_USAGE)) {
+        console_error(error->message);
+        return FAILED;
+    }
+    g_autofree char *message = g_strdup_printf("%s (see `%s --help`)", error->message, g_get_prgname());
+    console_error(message);
+    return WRONG_USAGE;
+}

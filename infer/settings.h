@@ -1,0 +1,21 @@
+/* The configuration keys that a model keeps, because it needs them to predict. */
+#pragma once
+
+#include "base/keys.h"
+
+typedef enum { IQ_SOFTMAX_WINDOW, IQ_SOFTMAX_FULL } IqSoftmax;
+typedef enum { IQ_PRECISION_BF16, IQ_PRECISION_FP32 } IqPrecision;
+
+enum { IQ_MAX_BEAMS = 64 };
+
+typedef struct {
+    IqSoftmax softmax;
+    IqPrecision precision;
+    int train_window;
+    struct {
+        int beams, window, batch_pieces;
+        double length_penalty, length_limit;
+    } decode;
+} IqSettings;
+
+extern const IqKey iq_settings_keys[];

@@ -1,0 +1,34 @@
+/* The configuration of a run; docs/configuration.md is printed from its keys. */
+#pragma once
+
+#include "infer/settings.h"
+
+typedef enum { IQ_TRAIN, IQ_DEV, IQ_TEST, IQ_SPLITS } IqSplit;
+extern const char *const iq_split_names[IQ_SPLITS];
+
+typedef enum { IQ_WARMUP_LINEAR, IQ_WARMUP_LOG } IqWarmup;
+
+typedef struct {
+    const char *model, *output, *cache, *scheme;
+    const char *data[IQ_SPLITS];
+    int method; /* an index into iq_methods */
+    bool pretrained;
+    struct {
+        int epochs, batch_size, batch_pieces, seed;
+        double learning_rate, warmup, weight_decay, clip, dropout;
+        IqWarmup warmup_shape;
+        bool gradient_checkpointing;
+        int evaluate_every, patience;
+        double checkpoint_minutes;
+    } train;
+    IqSettings settings;
+} IqConfig;
+
+/* Defaults, then the method's own, then the file, then `assignments`: KEY=VALUE, ended by NULL. */
+bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
+                    GError **error);
+cJSON *iq_config_to_json(const IqConfig *config);
+/* Fails, naming the key, if the two would not train alike. */
+bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GError **error);
+/* Every key, as Markdown. */
+char *iq_config_describe(void);

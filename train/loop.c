@@ -1,0 +1,204 @@
+#include "train/loop.h"
+
+#include "base/progress.h"
+#include "metrics/table.h"
+#include "train/batches.h"
+#include "train/cache.h"
+#include "train/optimizer.h"
+
+#include <math.h>
+
+typedef struct {
+    IqTraining run;
+    IqRunState *state;
+    IqOptimizer *optimizer;
+    GPtrArray *examples;
+    GPtrArray *dev_targets, *dev_inputs; /* examples for the loss, and for prediction */
+    int epoch_steps, total_steps;
+    double started, saved; /* on the clock; `started` allows for the time before a resume */
+} Loop;
+
+static void loop_clear(Loop *loop)
+{
+    iq_optimizer_free(loop->optimizer);
+    g_clear_pointer(&loop->examples, g_ptr_array_unref);
+    g_clear_pointer(&loop->dev_targets, g_ptr_array_unref);
+    g_clear_pointer(&loop->dev_inputs, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
+
+double iq_batch_loss(const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
+                     const GPtrArray *batch, int pieces)
+{
+    double weight = 0, mean = 0;
+    for (int n = 0; n < iq_len(batch); n++)
+        weight += ((const IqExample *)batch->pdata[n])->weight;
+    g_autoptr(GPtrArray) parts = iq_examples_batch(batch, pieces);
+    for (int p = 0; p < iq_len(parts); p++) {
+        SCOPE(s);
+        Tensor sum = model->manifest.method->loss(s, model, pass, corpus, parts->pdata[p]);
+        Tensor share = atg_mul_scalar(s, sum, 1 / weight);
+        if (at_requires_grad(share))
+            at_backward(share);
+        mean += at_item(share);
+    }
+    return mean;
+}
+
+static cJSON *new_record(const Loop *loop, double loss)
+{
+    cJSON *record = cJSON_CreateObject();
+    cJSON_AddNumberToObject(record, "step", loop->state->step);
+    cJSON_AddNumberToObject(record, "epoch", round(1e3 * loop->state->step / loop->epoch_steps) / 1e3);
+    cJSON_AddNumberToObject(record, "loss", loss);
+    cJSON_AddNumberToObject(record, "seconds", round(1e3 * (iq_seconds() - loop->started)) / 1e3);
+    return record;
+}
+
+static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
+{
+    const IqConfig *config = loop->run.config;
+    int step = loop->state->step;
+    IqPass pass = loop->run.model->pass;
+    pass.dropout = config->train.dropout;
+    pass.checkpointing = config->train.gradient_checkpointing;
+    /* With a seed for each step, a checkpoint needs no generator state. The CPU's generator reads
+     * only 32 bits, so the multiplier spreads the seeds over those. */
+    atc_seed((guint32)config->train.seed * 0x9E3779B1U + step + 1);
+    double loss = iq_batch_loss(loop->run.model, &pass, loop->run.train, batch, config->train.batch_pieces);
+    double norm = isfinite(loss) ? iq_optimizer_step(loop->optimizer, step) : NAN;
+    if (!iq_check_tensors(error))
+        return iq_fail_at(error, "step %d: ", step + 1);
+    if (!isfinite(norm))
+        return iq_fail(error, IQ_ERROR_COMPUTE,
+                       "step %d: the %s is not finite; lower \"train.learning_rate\" or check the "
+                       "model's weights. The saved model and checkpoint are as they were",
+                       step + 1, isfinite(loss) ? "gradient of the loss" : "loss");
+    loop->state->step++;
+    double rate = config->train.learning_rate * iq_optimizer_schedule(loop->optimizer, step);
+    g_autofree char *detail = g_strdup_printf("epoch %d  loss %.4f  lr %.1e", step / loop->epoch_steps + 1, loss, rate);
+    iq_progress("training", loop->state->step, loop->total_steps, detail);
+    cJSON *record = new_record(loop, loss);
+    cJSON_AddNumberToObject(record, "learning_rate", rate);
+    cJSON_AddNumberToObject(record, "gradient_norm", norm);
+    return iq_run_folder_log(loop->run.folder, record, error);
+}
+
+/* Sets `score` to what the best model has most of. */
+static bool score_dev(const Loop *loop, double *score, GError **error)
+{
+    NO_GRAD;
+    const IqTraining *run = &loop->run;
+    double loss = iq_batch_loss(run->model, &run->model->pass, run->dev, loop->dev_targets,
+                                run->config->train.batch_pieces);
+    if (!iq_check_tensors(error))
+        return false;
+    if (!isfinite(loss))
+        return iq_fail(error, IQ_ERROR_COMPUTE, "step %d: the loss on dev is not finite; lower "
+                       "\"train.learning_rate\"", loop->state->step);
+    g_autoptr(GPtrArray) predicted = iq_model_predict(run->model, run->dev, loop->dev_inputs, error);
+    g_autoptr(IqScores) scores = predicted ? iq_score(run->dev, predicted, error) : NULL;
+    if (!scores)
+        return false;
+    *score = iq_f1(scores->official.joint);
+    g_message("epoch %d: dev loss %.4f, joint F1 %.1f", loop->state->step / loop->epoch_steps, loss, 100 * *score);
+    cJSON *record = new_record(loop, loss);
+    cJSON_AddItemToObject(record, "dev", iq_scores_to_json(scores));
+    return iq_run_folder_log(run->folder, record, error);
+}
+
+/* Of equally good models the later is kept, so a slow start at zero uses up no patience. */
+static bool evaluate(const Loop *loop, GError **error)
+{
+    IqRunState *state = loop->state;
+    double score = 0;
+    if (loop->run.dev && !score_dev(loop, &score, error))
+        return false;
+    if (state->best_step > 0 && score < state->best_score) {
+        state->stale_evaluations++;
+        return true;
+    }
+    state->best_step = state->step;
+    state->best_score = score;
+    state->stale_evaluations = 0;
+    g_autofree char *path = g_build_filename(loop->run.config->output, "model", NULL);
+    return iq_model_save(loop->run.model, path, error);
+}
+
+static bool after_step(Loop *loop, GError **error)
+{
+    const IqConfig *config = loop->run.config;
+    int step = loop->state->step;
+    bool evaluating = step == loop->total_steps ||
+                      step % ((gint64)loop->epoch_steps * config->train.evaluate_every) == 0;
+    if (evaluating && !evaluate(loop, error))
+        return false;
+    bool stopping = loop->run.watch && loop->run.watch(true);
+    if (evaluating || stopping || iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes) {
+        loop->state->seconds = iq_seconds() - loop->started;
+        if (!iq_run_folder_save(loop->run.folder, iq_optimizer_state(loop->optimizer), loop->state, error))
+            return false;
+        loop->saved = iq_seconds();
+    }
+    return !stopping ||
+           iq_fail(error, IQ_ERROR_STOPPED, "stopped after step %d; --resume continues from there", step);
+}
+
+static bool is_over(const Loop *loop)
+{
+    int patience = loop->run.config->train.patience;
+    return loop->state->step >= loop->total_steps ||
+           (patience > 0 && loop->state->stale_evaluations >= patience);
+}
+
+static bool train_epoch(Loop *loop, GError **error)
+{
+    const IqConfig *config = loop->run.config;
+    g_autoptr(GPtrArray) batches = iq_epoch_batches(loop->examples, config->train.batch_size, config->train.seed,
+                                                    loop->state->step / loop->epoch_steps);
+    for (int b = loop->state->step % loop->epoch_steps; b < iq_len(batches); b++)
+        if (!train_step(loop, batches->pdata[b], error) || !after_step(loop, error))
+            return false;
+    return true;
+}
+
+static bool prepare(Loop *loop, GError **error)
+{
+    const IqTraining *run = &loop->run;
+    const char *cache = run->config->cache;
+    if (!(loop->examples = iq_cached_examples(cache, run->model, run->train, IQ_FOR_TRAINING, error)))
+        return false;
+    if (run->dev &&
+        (!(loop->dev_targets = iq_cached_examples(cache, run->model, run->dev, IQ_FOR_TRAINING, error)) ||
+         !(loop->dev_inputs = iq_cached_examples(cache, run->model, run->dev, IQ_FOR_PREDICTION, error))))
+        return false;
+    int size = run->config->train.batch_size;
+    loop->epoch_steps = iq_round_up(iq_len(loop->examples), size) / size;
+    if (__builtin_mul_overflow(loop->epoch_steps, run->config->train.epochs, &loop->total_steps))
+        return iq_fail_input(error, "the run would pass the limit of %d steps", G_MAXINT);
+    loop->optimizer = iq_optimizer_new(run->model->parameters, run->config, loop->total_steps);
+    return iq_check_tensors(error) &&
+           iq_run_folder_restore(run->folder, iq_optimizer_state(loop->optimizer), loop->state, error);
+}
+
+bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error)
+{
+    *state = (IqRunState){0};
+    g_auto(Loop) loop = {.run = *training, .state = state};
+    if (!prepare(&loop, error))
+        return false;
+    g_message("%u examples, %d steps an epoch; starting at step %d of %d", loop.examples->len,
+              loop.epoch_steps, state->step, loop.total_steps);
+    loop.saved = iq_seconds();
+    loop.started = loop.saved - state->seconds;
+    bool ok = true;
+    while (ok && !is_over(&loop))
+        ok = train_epoch(&loop, error);
+    if (training->watch)
+        training->watch(false);
+    if (!ok)
+        iq_run_folder_flush(training->folder, NULL);
+    else if (state->step < loop.total_steps)
+        g_message("stopping early: no better model since epoch %d", state->best_step / loop.epoch_steps);
+    return ok;
+}

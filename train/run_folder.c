@@ -1,0 +1,138 @@
+#include "train/run_folder.h"
+
+#include "base/file.h"
+#include "base/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { FLUSH_SECONDS = 10 };
+
+struct IqRunFolder {
+    char *log_path, *checkpoint_path;
+    char *data_checksum;
+    int lock;
+    GString *log;
+    double flushed;
+};
+
+bool iq_run_folder_check(const IqConfig *config, bool resume, GError **error)
+{
+    if (!g_file_test(config->output, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(GPtrArray) names = iq_list_folder(config->output, error);
+    if (!names || names->len == 0)
+        return names != NULL;
+    if (!resume || !iq_file_exists(config->output, "config.json"))
+        return iq_fail_input(error, "%s is not empty; %schoose another \"output\"", config->output,
+                             resume ? "" : "continue its run with --resume, or ");
+    g_autofree char *path = g_build_filename(config->output, "config.json", NULL);
+    IqConfig stored;
+    return iq_config_load(&stored, path, NULL, error) &&
+           iq_config_check_resumes(config, &stored, error);
+}
+
+static bool lock(IqRunFolder *folder, const char *path, GError **error)
+{
+    folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->lock < 0)
+        return iq_fail_errno(error, "open", path);
+    /* Some cluster file systems have no locks; that must not stop a run. */
+    return flock(folder->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           iq_fail(error, IQ_ERROR_IO, "%s is in use by another run", path);
+}
+
+IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char *data_checksum,
+                                GError **error)
+{
+    g_autoptr(IqRunFolder) folder = g_new(IqRunFolder, 1);
+    *folder = (IqRunFolder){
+        .log_path = g_build_filename(config->output, "log.jsonl", NULL),
+        .checkpoint_path = g_build_filename(config->output, "checkpoint", "state.safetensors", NULL),
+        .data_checksum = g_strdup(data_checksum),
+        .lock = -1,
+        .log = g_string_new(NULL),
+    };
+    g_autoptr(cJSON) json = iq_config_to_json(config);
+    bool ok = iq_make_folder(config->output, error) && lock(folder, config->output, error) &&
+              iq_run_folder_check(config, resume, error) &&
+              iq_json_save(json, config->output, "config.json", error);
+    return ok ? g_steal_pointer(&folder) : NULL;
+}
+
+void iq_run_folder_free(IqRunFolder *folder)
+{
+    if (!folder)
+        return;
+    if (folder->lock >= 0)
+        close(folder->lock);
+    g_string_free(folder->log, TRUE);
+    g_free(folder->log_path);
+    g_free(folder->checkpoint_path);
+    g_free(folder->data_checksum);
+    g_free(folder);
+}
+
+bool iq_run_folder_flush(IqRunFolder *folder, GError **error)
+{
+    folder->flushed = iq_seconds();
+    return iq_write_file(folder->log_path, folder->log->str, folder->log->len, error);
+}
+
+bool iq_run_folder_log(IqRunFolder *folder, cJSON *record, GError **error)
+{
+    g_autofree char *line = iq_json_line(record);
+    cJSON_Delete(record);
+    g_string_append_printf(folder->log, "%s\n", line);
+    return iq_seconds() < folder->flushed + FLUSH_SECONDS || iq_run_folder_flush(folder, error);
+}
+
+bool iq_run_folder_save(IqRunFolder *folder, const IqParameters *tensors, const IqRunState *state,
+                        GError **error)
+{
+    g_autoptr(cJSON) json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", IQ_CHECKPOINT_FORMAT);
+    cJSON_AddNumberToObject(json, "step", state->step);
+    cJSON_AddNumberToObject(json, "best_step", state->best_step);
+    cJSON_AddNumberToObject(json, "best_score", state->best_score);
+    cJSON_AddNumberToObject(json, "stale_evaluations", state->stale_evaluations);
+    cJSON_AddNumberToObject(json, "seconds", state->seconds);
+    cJSON_AddNumberToObject(json, "log_bytes", (double)folder->log->len);
+    cJSON_AddStringToObject(json, "data", folder->data_checksum);
+    g_autofree char *text = iq_json_line(json);
+    g_autoptr(cJSON) metadata = cJSON_CreateObject();
+    cJSON_AddStringToObject(metadata, "inquit", text);
+    /* The log goes first, so it is never behind the checkpoint. */
+    return iq_run_folder_flush(folder, error) &&
+           iq_parameters_save(tensors, metadata, folder->checkpoint_path, error);
+}
+
+static void restore_log(IqRunFolder *folder, size_t size)
+{
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(folder->log_path, &text, NULL, NULL))
+        g_string_truncate(g_string_assign(folder->log, text), size);
+}
+
+bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqRunState *state,
+                           GError **error)
+{
+    const char *path = folder->checkpoint_path;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(IqWeights) weights = iq_weights_load_file(path, error);
+    if (!weights)
+        return false;
+    g_autoptr(cJSON) json = cJSON_Parse(iq_json_string(weights->metadata, "inquit", "{}"));
+    if (!iq_json_check_format(json, IQ_CHECKPOINT_FORMAT, path, error))
+        return false;
+    if (!g_str_equal(iq_json_string(json, "data", ""), folder->data_checksum))
+        return iq_fail_input(error, "cannot resume from %s: the train or dev split has changed", path);
+    *state = (IqRunState){iq_json_index(json, "step", 0), iq_json_index(json, "best_step", 0),
+                          iq_json_number(json, "best_score", 0),
+                          iq_json_index(json, "stale_evaluations", 0), iq_json_number(json, "seconds", 0)};
+    restore_log(folder, (size_t)iq_json_number(json, "log_bytes", 0));
+    return iq_parameters_restore(tensors, weights, error);
+}

@@ -1,0 +1,37 @@
+/* The folder of one run: its lock, configuration, log and checkpoint. */
+#pragma once
+
+#include "model/parameters.h"
+#include "train/config.h"
+
+enum { IQ_RUN_FORMAT = 1, IQ_CHECKPOINT_FORMAT = 1 };
+
+/* How far a run has come. */
+typedef struct {
+    int step;      /* steps done */
+    int best_step; /* of the saved model; 0 before there is one */
+    double best_score;
+    int stale_evaluations; /* since the best */
+    double seconds;
+} IqRunState;
+
+typedef struct IqRunFolder IqRunFolder;
+
+/* Fails if the run would overwrite anything, or would resume under other settings. Only reads. */
+bool iq_run_folder_check(const IqConfig *config, bool resume, GError **error);
+/* Creates and locks the folder, and writes the configuration. `data_checksum` identifies the data
+ * that the run learns from. */
+IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char *data_checksum,
+                                GError **error);
+void iq_run_folder_free(IqRunFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqRunFolder, iq_run_folder_free)
+
+/* Takes a record. It reaches the disk within seconds, and with the next flush or checkpoint. */
+bool iq_run_folder_log(IqRunFolder *folder, cJSON *record, GError **error);
+bool iq_run_folder_flush(IqRunFolder *folder, GError **error);
+
+bool iq_run_folder_save(IqRunFolder *folder, const IqParameters *tensors, const IqRunState *state,
+                        GError **error);
+/* Returns to the checkpoint, log included. Without one, changes nothing. */
+bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqRunState *state,
+                           GError **error);
