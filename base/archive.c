@@ -19,7 +19,8 @@ static GBytes *read_entry(Archive *reader, size_t size, GError **error)
     size_t filled = 0;
     la_ssize_t count;
     /* Reading past the end is what makes libarchive verify the checksum. */
-    while (filled <= size && (count = archive_read_data(reader, data + filled, size + 1 - filled))) {
+    while (filled <= size &&
+           (count = archive_read_data(reader, data + filled, size + 1 - filled))) {
         if (count < 0) {
             fail_damaged(reader, error);
             return NULL;

@@ -157,7 +157,9 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 
 void iq_remove_tree(const char *path)
 {
-    enum { OPEN_FOLDERS = 16 };
+    enum {
+        OPEN_FOLDERS = 16
+    };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 

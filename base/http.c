@@ -127,8 +127,8 @@ bool iq_http_download(const char *url, const char *token, const char *path, cons
 
 static bool fail_without_curl(const char *url, GError **error)
 {
-    return iq_fail(error, IQ_ERROR_NETWORK, "cannot reach %s: this inquit was built without libcurl",
-                   url);
+    return iq_fail(error, IQ_ERROR_NETWORK,
+                   "cannot reach %s: this inquit was built without libcurl", url);
 }
 
 IqHttpReply *iq_http_head(const char *url, G_GNUC_UNUSED const char *token, GError **error)

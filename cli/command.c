@@ -27,7 +27,9 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
 
 static bool choose_device(DeviceOptions *options, GError **error)
 {
-    enum { MAX_THREADS = 1024 };
+    enum {
+        MAX_THREADS = 1024
+    };
     g_autofree char *name = g_steal_pointer(&options->device_name);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return fail_usage(error, "--threads must be from 1 to %d", MAX_THREADS);
@@ -65,7 +67,8 @@ static char *real_path(const char *path)
     return copy;
 }
 
-bool destination_open(Destination *destination, const char *path, char *const *inputs, GError **error)
+bool destination_open(Destination *destination, const char *path, char *const *inputs,
+                      GError **error)
 {
     *destination = (Destination){.stream = stdout};
     if (!path || g_str_equal(path, "-"))

@@ -13,7 +13,8 @@ typedef struct {
 } Subcommand;
 
 /* Runs the subcommand that the first operand names, or lists them all for --help. */
-bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments, GError **error);
+bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments,
+              GError **error);
 
 #define fail_usage(error, ...) iq_fail(error, IQ_ERROR_USAGE, __VA_ARGS__)
 
@@ -29,7 +30,8 @@ typedef struct {
 bool parse_options(char ***arguments, const char *usage, const char *summary,
                    const GOptionEntry *entries, DeviceOptions *device, GError **error);
 
-/* Where results go: a file that appears when it is complete, or standard output for NULL and "-". */
+/* Where results go: a file that appears when it is complete, or standard output for NULL and "-".
+ */
 typedef struct {
     const char *path;
     IqOutput *file;
@@ -37,7 +39,8 @@ typedef struct {
 } Destination;
 
 /* Refuses a path that is, or lies in, one of the `inputs`. */
-bool destination_open(Destination *destination, const char *path, char *const *inputs, GError **error);
+bool destination_open(Destination *destination, const char *path, char *const *inputs,
+                      GError **error);
 /* Incomplete results go to PATH.partial, and leave an earlier PATH as it is. */
 bool destination_finish(Destination *destination, bool complete, GError **error);
 void destination_clear(Destination *destination);

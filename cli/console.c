@@ -7,7 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20 };
+enum {
+    BAR_WIDTH = 20
+};
 
 /* A terminal's bar is redrawn in place; a log file gets a line now and then. */
 static const double redraw_seconds = 0.1, log_seconds = 30;
@@ -60,7 +62,8 @@ static char *describe(const char *name, gint64 done, gint64 total, double rate, 
     g_string_append_printf(line, total > 0 ? " %ld/%ld" : " %ld", (long)done, (long)total);
     if (total > 0 && rate > 0) {
         long left = (long)((double)(total - done) / rate);
-        g_string_append_printf(line, "  %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
+        g_string_append_printf(line, "  %ld:%02ld:%02ld left", left / 3600, left / 60 % 60,
+                               left % 60);
     }
     if (detail)
         g_string_append_printf(line, "  %s", detail);

@@ -5,11 +5,14 @@ static bool fetch(char ***arguments, GError **error)
 {
     g_autofree char *output = NULL, *mirror = NULL;
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The new folder (default: corpora/NAME)", "FOLDER"},
-        {"mirror", 0, 0, G_OPTION_ARG_STRING, &mirror, "Download from here instead of GitHub", "URL"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The new folder (default: corpora/NAME)",
+         "FOLDER"},
+        {"mirror", 0, 0, G_OPTION_ARG_STRING, &mirror, "Download from here instead of GitHub",
+         "URL"},
         {NULL},
     };
-    g_autoptr(GString) summary = g_string_new("Downloads a corpus at a pinned commit. NAME is one of:");
+    g_autoptr(GString) summary =
+        g_string_new("Downloads a corpus at a pinned commit. NAME is one of:");
     for (const IqCorpusSource *source = iq_corpus_sources; source->name; source++)
         g_string_append_printf(summary, "\n  %s", source->name);
     if (!parse_options(arguments, "NAME", summary->str, entries, NULL, error))

@@ -8,7 +8,8 @@ static void print_scores(const IqScores *scores, bool as_json)
         g_warning("%d of %d gold documents have no prediction, and count as empty", scores->missing,
                   scores->documents);
     if (scores->extra > 0)
-        g_warning("%d predicted documents are not in the gold corpus, and were left out", scores->extra);
+        g_warning("%d predicted documents are not in the gold corpus, and were left out",
+                  scores->extra);
     g_autoptr(cJSON) json = iq_scores_to_json(scores);
     g_autofree char *text = as_json ? iq_json_pretty(json) : iq_scores_breakdown(scores);
     puts(g_strchomp(text));
@@ -24,8 +25,8 @@ bool command_eval(char ***arguments, GError **error)
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print fractions as JSON"},
         {NULL},
     };
-    if (!parse_options(arguments, "--gold G --pred P", "Scores predictions. Documents are paired by name.",
-                       entries, NULL, error))
+    if (!parse_options(arguments, "--gold G --pred P",
+                       "Scores predictions. Documents are paired by name.", entries, NULL, error))
         return false;
     if (!gold_path || !predicted_path || (*arguments)[1])
         return fail_usage(error, "name one corpus with --gold and one with --pred");

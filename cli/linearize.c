@@ -70,7 +70,8 @@ static bool run(const char *name, IqLinearization mode, bool roundtrip, const GP
         manifest.scheme = iq_scheme_derive(corpus);
     g_autoptr(IqLinearizer) linearizer = iq_linearizer_new(mode, tokenizer, manifest.scheme);
     Job job = {linearizer, manifest.scheme,
-               roundtrip ? manifest.settings.decode.window : manifest.settings.train_window, stream};
+               roundtrip ? manifest.settings.decode.window : manifest.settings.train_window,
+               stream};
     for (int d = 0; d < iq_len(corpus); d++) {
         if (!iq_document_require_text(corpus->pdata[d], error) ||
             !iq_scheme_check(manifest.scheme, corpus->pdata[d], error))
@@ -87,12 +88,15 @@ bool command_linearize(char ***arguments, GError **error)
     const GOptionEntry entries[] = {
         {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name, "The model whose tokenizer is used", "M"},
         {"method", 0, 0, G_OPTION_ARG_STRING, &method, "partial (default) or copy", "METHOD"},
-        {"roundtrip", 0, 0, G_OPTION_ARG_NONE, &roundtrip, "Write the documents as they are read back from their sequences"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output", "OUT"},
+        {"roundtrip", 0, 0, G_OPTION_ARG_NONE, &roundtrip,
+         "Write the documents as they are read back from their sequences"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
+         "OUT"},
         {NULL},
     };
     if (!parse_options(arguments, "--model M INPUT…",
-                       "Writes the source and target of each training window as JSON Lines.", entries, NULL, error))
+                       "Writes the source and target of each training window as JSON Lines.",
+                       entries, NULL, error))
         return false;
     char **inputs = *arguments + 1;
     if (!name || !*inputs)

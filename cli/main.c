@@ -3,7 +3,11 @@
 
 #include <locale.h>
 
-enum { DONE, FAILED, WRONG_USAGE };
+enum {
+    DONE,
+    FAILED,
+    WRONG_USAGE
+};
 
 static const Subcommand commands[] = {
     {"train", command_train, "Fine-tune a model, predict dev and test, and print the table"},
@@ -25,7 +29,8 @@ int main(int argc, char **argv)
     if (argc == 2 && g_str_equal(argv[1], "--version"))
         puts("inquit " IQ_VERSION);
     else
-        ok = dispatch(commands, "Finds who said what to whom. Each command has its own --help.", &argv, &error);
+        ok = dispatch(commands, "Finds who said what to whom. Each command has its own --help.",
+                      &argv, &error);
     console_clear();
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = iq_fail_errno(&error, "write", "standard output");
@@ -35,7 +40,8 @@ int main(int argc, char **argv)
         console_error(error->message);
         return FAILED;
     }
-    g_autofree char *message = g_strdup_printf("%s (see `%s --help`)", error->message, g_get_prgname());
+    g_autofree char *message =
+        g_strdup_printf("%s (see `%s --help`)", error->message, g_get_prgname());
     console_error(message);
     return WRONG_USAGE;
 }

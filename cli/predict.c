@@ -7,7 +7,10 @@
 #include "infer/model.h"
 
 /* Documents are gathered up to here, so that those of similar length can share a batch. */
-enum { CHUNK_TOKENS = 40000, CHUNK_DOCUMENTS = 1000 };
+enum {
+    CHUNK_TOKENS = 40000,
+    CHUNK_DOCUMENTS = 1000
+};
 
 typedef struct {
     const IqModel *model;
@@ -75,13 +78,17 @@ bool command_predict(char ***arguments, GError **error)
     int beams = G_MININT;
     DeviceOptions device = {0};
     const GOptionEntry entries[] = {
-        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name, "A trained model's folder or Hub name", "M"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output", "OUT"},
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name, "A trained model's folder or Hub name",
+         "M"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
+         "OUT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, "jsonl", "F"},
-        {"beams", 0, 0, G_OPTION_ARG_INT, &beams, "Hypotheses in the search (default: the model's)", "N"},
+        {"beams", 0, 0, G_OPTION_ARG_INT, &beams, "Hypotheses in the search (default: the model's)",
+         "N"},
         {NULL},
     };
-    if (!parse_options(arguments, "INPUT…", "Finds the quotations in documents. An INPUT is a file, a folder or -.",
+    if (!parse_options(arguments, "INPUT…",
+                       "Finds the quotations in documents. An INPUT is a file, a folder or -.",
                        entries, &device, error))
         return false;
     char **inputs = *arguments + 1;

@@ -30,13 +30,15 @@ bool command_train(char ***arguments, GError **error)
     gboolean resume = FALSE, list_keys = FALSE;
     DeviceOptions device = {0};
     const GOptionEntry entries[] = {
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments, "Override a key; may be repeated", "KEY=VALUE"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments, "Override a key; may be repeated",
+         "KEY=VALUE"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Continue from the run's checkpoint"},
         {"keys", 0, 0, G_OPTION_ARG_NONE, &list_keys, "List the configuration keys"},
         {NULL},
     };
-    if (!parse_options(arguments, "CONFIG", "Fine-tunes a model, predicts dev and test, and prints the table.",
-                       entries, &device, error))
+    if (!parse_options(arguments, "CONFIG",
+                       "Fine-tunes a model, predicts dev and test, and prints the table.", entries,
+                       &device, error))
         return false;
     if (list_keys) {
         g_autofree char *keys = iq_config_describe();

@@ -2,7 +2,9 @@
 
 IqDocument *iq_document_new(const char *name, const char *origin)
 {
-    enum { STRING_BLOCK = 2048 };
+    enum {
+        STRING_BLOCK = 2048
+    };
     IqDocument *document = g_new(IqDocument, 1);
     *document = (IqDocument){
         .name = g_strdup(name),
@@ -97,8 +99,10 @@ void iq_document_take_groups(IqDocument *document, GPtrArray *groups)
 bool iq_document_require_text(const IqDocument *document, GError **error)
 {
     return document->text ||
-           iq_fail_input(error, "%s: the document needs \"originalText\", \"tokens\" and "
-                                "\"sentences\"", document->origin);
+           iq_fail_input(error,
+                         "%s: the document needs \"originalText\", \"tokens\" and "
+                         "\"sentences\"",
+                         document->origin);
 }
 
 IqRange iq_document_characters(const IqDocument *document, IqRange tokens)

@@ -64,7 +64,8 @@ int iq_corpus_fetch(const IqCorpusSource *source, const char *mirror, const char
                     GError **error)
 {
     if (g_file_test(folder, G_FILE_TEST_EXISTS)) {
-        iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder", folder);
+        iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder",
+                folder);
         return -1;
     }
     g_autofree char *target = g_canonicalize_filename(folder, NULL);
@@ -73,9 +74,9 @@ int iq_corpus_fetch(const IqCorpusSource *source, const char *mirror, const char
         !(g_mkdtemp(scratch) || iq_fail_errno(error, "create", folder)))
         return -1;
 
-    g_autofree char *url = g_strdup_printf("%s/%s/tar.gz/%s",
-                                           mirror ? mirror : "https://codeload.github.com",
-                                           source->repository, source->commit);
+    g_autofree char *url =
+        g_strdup_printf("%s/%s/tar.gz/%s", mirror ? mirror : "https://codeload.github.com",
+                        source->repository, source->commit);
     g_autofree char *pattern = g_strdup_printf("^[^/]+/%s$", source->files);
     g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char *unpacked = g_build_filename(scratch, "corpus", NULL);

@@ -62,7 +62,8 @@ void iq_group_add_within(IqGroup *group, const IqGroup *other, IqRange window)
     for (int p = 0; p < iq_len(other->parts); p++) {
         const IqPart *part = iq_group_part(other, p);
         for (int i = 0; i < iq_len(part->tokens); i++)
-            iq_group_add(group, part->name, iq_range_intersect(iq_range_at(part->tokens, i), window));
+            iq_group_add(group, part->name,
+                         iq_range_intersect(iq_range_at(part->tokens, i), window));
     }
 }
 

@@ -104,7 +104,8 @@ static bool read_member(IqScheme *scheme, const cJSON *member, GError **error)
         return read_labels(scheme->media, member, error);
     if (g_str_equal(key, "tags"))
         return read_tags(scheme->tags, member, error);
-    return iq_fail_input(error, "unknown key \"%s\"; a scheme has roles, types, media and tags", key);
+    return iq_fail_input(error, "unknown key \"%s\"; a scheme has roles, types, media and tags",
+                         key);
 }
 
 IqScheme *iq_scheme_from_json(const cJSON *json, GError **error)

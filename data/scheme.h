@@ -7,7 +7,8 @@ typedef struct {
     /* Interned names. The empty name stands for groups without a type or medium. The first medium
      * is what a method that predicts none gives every group. */
     GPtrArray *roles, *types, *media;
-    /* Label to the name of its tag in linearized text, where that is not the label in lower case. */
+    /* Label to the name of its tag in linearized text, where that is not the label in lower case.
+     */
     GHashTable *tags;
 } IqScheme;
 

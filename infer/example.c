@@ -33,7 +33,8 @@ GPtrArray *iq_examples_field(const GPtrArray *examples, int field)
 
 int iq_examples_longest_first(const void *a, const void *b)
 {
-    return iq_compare((*(const IqExample *const *)b)->length, (*(const IqExample *const *)a)->length);
+    return iq_compare((*(const IqExample *const *)b)->length,
+                      (*(const IqExample *const *)a)->length);
 }
 
 GPtrArray *iq_examples_batch(const GPtrArray *examples, int pieces)

@@ -4,13 +4,15 @@
 
 #include "data/document.h"
 
-enum { IQ_EXAMPLE_FIELDS = 4 };
+enum {
+    IQ_EXAMPLE_FIELDS = 4
+};
 
 typedef struct {
     int document; /* an index into its corpus */
     IqRange tokens;
-    int length; /* in pieces, for batching */
-    int weight; /* its share in the denominator of a batch's loss */
+    int length;                        /* in pieces, for batching */
+    int weight;                        /* its share in the denominator of a batch's loss */
     GArray *fields[IQ_EXAMPLE_FIELDS]; /* of int */
 } IqExample;
 
@@ -22,8 +24,8 @@ IqExample *iq_examples_add(GPtrArray *examples, int document, IqRange tokens);
 /* One field of each example. The arrays are lent. */
 GPtrArray *iq_examples_field(const GPtrArray *examples, int field);
 
-/* Sorts by falling length, and cuts into GPtrArray of at most `pieces`, padding included. An example
- * that is longer than that stands alone. The examples are lent. */
+/* Sorts by falling length, and cuts into GPtrArray of at most `pieces`, padding included. An
+ * example that is longer than that stands alone. The examples are lent. */
 GPtrArray *iq_examples_batch(const GPtrArray *examples, int pieces);
 /* For g_ptr_array_sort. */
 int iq_examples_longest_first(const void *a, const void *b);

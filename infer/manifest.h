@@ -6,7 +6,9 @@
 #include "infer/method.h"
 #include "infer/settings.h"
 
-enum { IQ_MODEL_FORMAT = 1 };
+enum {
+    IQ_MODEL_FORMAT = 1
+};
 
 typedef struct {
     const IqMethod *method;

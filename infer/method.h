@@ -6,7 +6,10 @@
 
 typedef struct IqModel IqModel;
 
-typedef enum { IQ_FOR_TRAINING, IQ_FOR_PREDICTION } IqPurpose;
+typedef enum {
+    IQ_FOR_TRAINING,
+    IQ_FOR_PREDICTION
+} IqPurpose;
 
 typedef struct {
     const char *name;

@@ -42,18 +42,22 @@ IqModel *iq_model_load(const char *name, int device, GError **error)
         !iq_manifest_load(&model->manifest, files->folder, model->tokenizer, error))
         return NULL;
     if (!model->manifest.method) {
-        iq_fail_input(error, "model \"%s\" has no inquit.json: it must be trained first, with "
-                             "`inquit train`", name);
+        iq_fail_input(error,
+                      "model \"%s\" has no inquit.json: it must be trained first, with "
+                      "`inquit train`",
+                      name);
         return NULL;
     }
-    return build_network(model, files->folder, true, device, error) ? g_steal_pointer(&model) : NULL;
+    return build_network(model, files->folder, true, device, error) ? g_steal_pointer(&model)
+                                                                    : NULL;
 }
 
 bool iq_model_save(const IqModel *model, const char *folder, GError **error)
 {
     g_autofree char *weights = g_build_filename(folder, iq_weight_formats[0].whole, NULL);
     return iq_parameters_save(model->parameters, NULL, weights, error) &&
-           iq_json_save(model->manifest.method->network_config(model), folder, "config.json", error) &&
+           iq_json_save(model->manifest.method->network_config(model), folder, "config.json",
+                        error) &&
            iq_tokenizer_save(model->tokenizer, folder, error) &&
            iq_manifest_save(&model->manifest, folder, error);
 }

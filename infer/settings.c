@@ -4,7 +4,9 @@
 
 #define FIELD(name) offsetof(IqSettings, name)
 
-enum { MAX_WINDOW = 16384 };
+enum {
+    MAX_WINDOW = 16384
+};
 
 const IqKey iq_settings_keys[] = {
     {"softmax", IQ_KEY_CHOICE, FIELD(softmax), "\"window\"",

@@ -3,10 +3,18 @@
 
 #include "base/keys.h"
 
-typedef enum { IQ_SOFTMAX_WINDOW, IQ_SOFTMAX_FULL } IqSoftmax;
-typedef enum { IQ_PRECISION_BF16, IQ_PRECISION_FP32 } IqPrecision;
+typedef enum {
+    IQ_SOFTMAX_WINDOW,
+    IQ_SOFTMAX_FULL
+} IqSoftmax;
+typedef enum {
+    IQ_PRECISION_BF16,
+    IQ_PRECISION_FP32
+} IqPrecision;
 
-enum { IQ_MAX_BEAMS = 64 };
+enum {
+    IQ_MAX_BEAMS = 64
+};
 
 typedef struct {
     IqSoftmax softmax;

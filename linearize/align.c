@@ -3,7 +3,12 @@
 #include <glib.h>
 
 /* How an alignment ends, in the order of preference on a tie. */
-typedef enum { SKIP_OUTPUT, PAIR, SKIP_SOURCE, MOVES } Move;
+typedef enum {
+    SKIP_OUTPUT,
+    PAIR,
+    SKIP_SOURCE,
+    MOVES
+} Move;
 
 /* A point is worth more than all tie-breaks together. */
 static const gint64 point = 1 << 20, impossible = G_MININT64 / 2;

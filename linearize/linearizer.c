@@ -12,7 +12,8 @@ static bool is_taken(const IqLinearizer *linearizer, const char *name)
     g_autofree char *open = g_strdup_printf("<%s>", name);
     g_autofree char *close = g_strdup_printf("</%s>", name);
     const IqTokenizer *tokenizer = linearizer->tokenizer;
-    int open_id = iq_tokenizer_find(tokenizer, open), close_id = iq_tokenizer_find(tokenizer, close);
+    int open_id = iq_tokenizer_find(tokenizer, open),
+        close_id = iq_tokenizer_find(tokenizer, close);
     return g_strv_contains((const char *[]){"copy", "sentence", "sep", NULL}, name) ||
            (open_id >= 0 && open_id < tokenizer->first_added) ||
            (close_id >= 0 && close_id < tokenizer->first_added) ||

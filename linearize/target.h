@@ -14,4 +14,5 @@ GPtrArray *iq_target_read(const IqLinearizer *linearizer, const IqWindow *window
                           const GArray *labels);
 
 /* A document's groups after they were written in windows of `size` pieces, read back and merged. */
-GPtrArray *iq_target_roundtrip(const IqLinearizer *linearizer, const IqDocument *document, int size);
+GPtrArray *iq_target_roundtrip(const IqLinearizer *linearizer, const IqDocument *document,
+                               int size);

@@ -48,7 +48,8 @@ static Parse parse_labels(const IqLinearizer *linearizer, const GArray *labels)
     for (int i = 0; i < iq_len(labels); i++) {
         int label = iq_ints(labels)[i], tag = iq_linearizer_find_opening(linearizer, label);
         if (tag >= 0) {
-            Bracket bracket = {iq_linearizer_tag(linearizer, tag), .pieces.begin = iq_len(parse.text)};
+            Bracket bracket = {iq_linearizer_tag(linearizer, tag),
+                               .pieces.begin = iq_len(parse.text)};
             g_array_append_val(open, bracket);
         } else if (label != linearizer->separator) {
             iq_ints_push(parse.text, label);
@@ -124,8 +125,9 @@ GPtrArray *iq_target_read(const IqLinearizer *linearizer, const IqWindow *window
 {
     g_auto(Parse) parse = parse_labels(linearizer, labels);
     g_autofree int *words = locate(linearizer, window, &parse);
-    g_autoptr(GHashTable) by_number = g_hash_table_new_full(
-        g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_number =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                              (GDestroyNotify)g_ptr_array_unref);
     GPtrArray *groups = iq_groups_new();
     for (int b = 0; b < iq_len(parse.brackets); b++) {
         const Bracket *bracket = &g_array_index(parse.brackets, Bracket, b);

@@ -145,5 +145,6 @@ void iq_target_write(const IqLinearizer *linearizer, const IqDocument *document,
     emit(linearizer, window, spans, tokens, labels);
     if (dropped > 0)
         g_warning("%s: %d spans were left out: a window holds %d groups, %d spans deep, with the "
-                  "labels of the scheme", document->origin, dropped, IQ_MAX_GROUPS, IQ_MAX_DEPTH);
+                  "labels of the scheme",
+                  document->origin, dropped, IQ_MAX_GROUPS, IQ_MAX_DEPTH);
 }

@@ -3,7 +3,9 @@
 
 #include "linearize/linearizer.h"
 
-enum { IQ_MIN_WINDOW = 32 };
+enum {
+    IQ_MIN_WINDOW = 32
+};
 
 typedef struct {
     IqRange tokens; /* of the document */

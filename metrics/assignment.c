@@ -90,8 +90,13 @@ void iq_assign(const double *weights, int rows, int columns, int *column_of)
     g_autofree Row *row_states = g_new0(Row, fewer + 1);
     g_autofree Column *column_states = g_new0(Column, more + 1);
     g_autofree int *order = g_new0(int, more + 1);
-    Problem problem = {weights,    transposed ? 1 : columns, transposed ? columns : 1, more,
-                       row_states, column_states,            order};
+    Problem problem = {weights,
+                       transposed ? 1 : columns,
+                       transposed ? columns : 1,
+                       more,
+                       row_states,
+                       column_states,
+                       order};
     for (int i = 0; i < fewer; i++)
         row_states[i].column = -1;
     for (int j = 0; j < more; j++)

@@ -46,7 +46,10 @@ static double pair_weight(const IqGroup *gold, const IqGroup *predicted)
     return weight;
 }
 
-typedef enum { PREDICTED, GOLD } Side;
+typedef enum {
+    PREDICTED,
+    GOLD
+} Side;
 
 static void count(IqTally *tally, Side side, double hits, double total)
 {
@@ -67,7 +70,8 @@ static void count_group(IqScores *scores, Side side, const IqGroup *group, const
     for (int p = 0; p < iq_len(group->parts); p++) {
         const IqPart *part = iq_group_part(group, p);
         double size = iq_ranges_size(part->tokens);
-        double hits = partner ? iq_ranges_overlap(part->tokens, iq_group_find(partner, part->name)) : 0;
+        double hits =
+            partner ? iq_ranges_overlap(part->tokens, iq_group_find(partner, part->name)) : 0;
         count_part(&scores->official, p == 0, side, hits / size, 1);
         count_part(&scores->pooled, p == 0, side, hits, size);
         if (p > 0)
@@ -84,7 +88,7 @@ static void count_group(IqScores *scores, Side side, const IqGroup *group, const
 static void count_groups(IqScores *scores, const GPtrArray *gold, const GPtrArray *predicted)
 {
     int rows = iq_len(gold), columns = iq_len(predicted);
-    g_autofree double *weights = g_new(double, (size_t)rows * columns + 1);
+    g_autofree double *weights = g_new(double, (size_t)rows *columns + 1);
     for (int g = 0; g < rows; g++)
         for (int p = 0; p < columns; p++)
             weights[g * columns + p] = pair_weight(gold->pdata[g], predicted->pdata[p]);
@@ -111,9 +115,9 @@ static bool check_pair(const IqDocument *gold, const IqDocument *predicted, GErr
             return iq_fail_input(error, "%s: annotations[%d] lies outside the %u tokens of %s",
                                  predicted->origin, g, gold->tokens->len, gold->origin);
     if ((gint64)gold->groups->len * predicted->groups->len > IQ_MAX_GROUP_PAIRS)
-        return iq_fail_input(error, "%s: %u gold and %u predicted groups pass the limit of %d pairs",
-                             predicted->origin, gold->groups->len, predicted->groups->len,
-                             IQ_MAX_GROUP_PAIRS);
+        return iq_fail_input(
+            error, "%s: %u gold and %u predicted groups pass the limit of %d pairs",
+            predicted->origin, gold->groups->len, predicted->groups->len, IQ_MAX_GROUP_PAIRS);
     return true;
 }
 
@@ -129,10 +133,12 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
     scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (int d = 0; d < iq_len(predicted); d++)
-        g_hash_table_insert(by_name, ((IqDocument *)predicted->pdata[d])->name, predicted->pdata[d]);
+        g_hash_table_insert(by_name, ((IqDocument *)predicted->pdata[d])->name,
+                            predicted->pdata[d]);
     g_autoptr(GPtrArray) none = iq_groups_new();
     for (int d = 0; d < iq_len(gold); d++) {
-        const IqDocument *truth = gold->pdata[d], *guess = g_hash_table_lookup(by_name, truth->name);
+        const IqDocument *truth = gold->pdata[d],
+                         *guess = g_hash_table_lookup(by_name, truth->name);
         if (guess && !check_pair(truth, guess, error))
             return NULL;
         count_groups(scores, truth->groups, guess ? guess->groups : none);

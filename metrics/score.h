@@ -1,9 +1,12 @@
-/* The official score of the German news corpus, and its breakdowns; docs/scoring.md defines them. */
+/* The official score of the German news corpus, and its breakdowns; docs/scoring.md defines them.
+ */
 #pragma once
 
 #include "data/document.h"
 
-enum { IQ_MAX_GROUP_PAIRS = 25000000 }; /* gold times predicted, in one document */
+enum {
+    IQ_MAX_GROUP_PAIRS = 25000000
+}; /* gold times predicted, in one document */
 
 /* Precision is `correct` over `predicted`, and recall is `found` over `gold`. */
 typedef struct {

@@ -47,8 +47,8 @@ static void append_label(GString *table, const char *label, int width)
 
 static void append_figures(GString *table, IqTally tally, int first_width)
 {
-    g_string_append_printf(table, " %*.1f | %5.1f | %5.1f |", first_width, 100 * iq_precision(tally),
-                           100 * iq_recall(tally), 100 * iq_f1(tally));
+    g_string_append_printf(table, " %*.1f | %5.1f | %5.1f |", first_width,
+                           100 * iq_precision(tally), 100 * iq_recall(tally), 100 * iq_f1(tally));
 }
 
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count)
@@ -68,7 +68,9 @@ char *iq_scores_table(const char *const *names, IqScores *const *scores, int cou
     return g_string_free(table, FALSE);
 }
 
-enum { LABEL_WIDTH = 30 };
+enum {
+    LABEL_WIDTH = 30
+};
 
 static void append_heading(GString *table, const char *title)
 {

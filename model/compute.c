@@ -39,8 +39,8 @@ IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pas
     for (int n = 0; n < count; n++)
         length = MAX(length, iq_len((GArray *)rows->pdata[n]));
     length = iq_round_up(length, 8);
-    g_autofree int *ids = g_new(int, (size_t)count * length);
-    g_autofree float *mask = g_new(float, (size_t)count * length);
+    g_autofree int *ids = g_new(int, (size_t)count *length);
+    g_autofree float *mask = g_new(float, (size_t)count *length);
     for (int n = 0; n < count; n++) {
         const GArray *row = rows->pdata[n];
         for (int t = 0; t < length; t++) {
@@ -57,7 +57,8 @@ IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pas
 Tensor iq_split_heads(Scope *outer, Tensor x, int heads)
 {
     SCOPE(s);
-    return atg_transpose(outer, atg_reshape(s, x, DIMS(at_size(x, 0), at_size(x, 1), heads, -1)), 1, 2);
+    return atg_transpose(outer, atg_reshape(s, x, DIMS(at_size(x, 0), at_size(x, 1), heads, -1)), 1,
+                         2);
 }
 
 Tensor iq_merge_heads(Scope *outer, Tensor x)

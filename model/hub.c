@@ -54,7 +54,8 @@ static bool find_on_hub(IqModelFiles *files, const char *name, bool with_weights
         !g_regex_match_simple("^\\w[\\w.-]*(/\\w[\\w.-]*)?(@\\w[\\w./-]*)?$", name, 0, 0))
         return iq_fail(error, IQ_ERROR_NOT_FOUND, "there is no such folder");
     g_auto(GStrv) halves = g_strsplit(name, "@", 2);
-    g_autoptr(IqHubRepository) repository = iq_hub_open(halves[0], halves[1] ? halves[1] : "main", error);
+    g_autoptr(IqHubRepository) repository =
+        iq_hub_open(halves[0], halves[1] ? halves[1] : "main", error);
     if (!repository || !fetch_description(repository, error) ||
         (with_weights && !fetch_weights(repository, error)))
         return false;

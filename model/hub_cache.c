@@ -8,7 +8,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { COMMIT_DIGITS = 40, SHA256_DIGITS = 64, MAX_REDIRECTS = 5 };
+enum {
+    COMMIT_DIGITS = 40,
+    SHA256_DIGITS = 64,
+    MAX_REDIRECTS = 5
+};
 
 static const char *variable(const char *name, const char *fallback)
 {
@@ -47,8 +51,9 @@ static IqHttpReply *ask(const IqHubRepository *repository, const char *url, GErr
 {
     g_autofree char *home = g_strconcat(repository->endpoint, "/", NULL);
     IqHttpReply *reply = iq_http_head(url, repository->token, error);
-    for (int i = 0; i < MAX_REDIRECTS && reply && reply->redirect &&
-                    g_str_has_prefix(reply->redirect, home) && !header(reply, "x-linked-etag", NULL);
+    for (int i = 0;
+         i < MAX_REDIRECTS && reply && reply->redirect && g_str_has_prefix(reply->redirect, home) &&
+         !header(reply, "x-linked-etag", NULL);
          i++) {
         g_autoptr(IqHttpReply) moved = reply;
         reply = iq_http_head(moved->redirect, repository->token, error);
@@ -74,9 +79,11 @@ static bool resolve(IqHubRepository *repository, const char *revision, GError **
         return true;
     }
     if (reply)
-        return iq_fail(error, IQ_ERROR_NOT_FOUND,
-                       "there is no such folder, and the Hub has no such model (HTTP %d); a private "
-                       "one needs HF_TOKEN", reply->status);
+        return iq_fail(
+            error, IQ_ERROR_NOT_FOUND,
+            "there is no such folder, and the Hub has no such model (HTTP %d); a private "
+            "one needs HF_TOKEN",
+            reply->status);
     return iq_fail(error, IQ_ERROR_NOT_FOUND, "there is no such folder or cached model, and %s",
                    failure ? failure->message : "HF_HUB_OFFLINE forbids a download");
 }
@@ -92,19 +99,21 @@ IqHubRepository *iq_hub_open(const char *name, const char *revision, GError **er
 
     g_autoptr(IqHubRepository) repository = g_new0(IqHubRepository, 1);
     repository->name = g_strdup(name);
-    repository->folder = g_build_filename(variable("HF_HUB_CACHE", default_cache), entry->str, NULL);
+    repository->folder =
+        g_build_filename(variable("HF_HUB_CACHE", default_cache), entry->str, NULL);
     repository->endpoint = g_strdup(variable("HF_ENDPOINT", "https://huggingface.co"));
     if (g_str_has_suffix(repository->endpoint, "/"))
         *strrchr(repository->endpoint, '/') = '\0';
     const char *token = variable("HF_TOKEN", NULL);
     repository->token = token ? g_strdup(token) : read_word(home, "token");
-    repository->offline =
-        g_regex_match_simple("^(1|on|yes|true)$", variable("HF_HUB_OFFLINE", ""), G_REGEX_CASELESS, 0);
+    repository->offline = g_regex_match_simple("^(1|on|yes|true)$", variable("HF_HUB_OFFLINE", ""),
+                                               G_REGEX_CASELESS, 0);
     if (is_hash(revision, COMMIT_DIGITS))
         repository->commit = g_strdup(revision);
     else if (!resolve(repository, revision, error))
         return NULL;
-    repository->snapshot = g_build_filename(repository->folder, "snapshots", repository->commit, NULL);
+    repository->snapshot =
+        g_build_filename(repository->folder, "snapshots", repository->commit, NULL);
     return g_steal_pointer(&repository);
 }
 
@@ -121,7 +130,8 @@ void iq_hub_free(IqHubRepository *repository)
     g_free(repository);
 }
 
-/* A large file's tag is its SHA-256. A damaged download is removed, so that the next starts anew. */
+/* A large file's tag is its SHA-256. A damaged download is removed, so that the next starts anew.
+ */
 static bool verify(const char *path, const char *tag, GError **error)
 {
     if (!is_hash(tag, SHA256_DIGITS))
@@ -142,7 +152,8 @@ static bool download(const IqHubRepository *repository, const char *file, const 
     g_autofree char *blob = g_build_filename(repository->folder, "blobs", tag, NULL);
     g_autofree char *partial = g_strconcat(blob, ".incomplete", NULL);
     g_autofree char *entry = g_path_get_basename(repository->folder);
-    g_autofree char *lock_path = g_strdup_printf("%s/../.locks/%s/%s.lock", repository->folder, entry, tag);
+    g_autofree char *lock_path =
+        g_strdup_printf("%s/../.locks/%s/%s.lock", repository->folder, entry, tag);
     if (!iq_make_parent(blob, error) || !iq_make_parent(lock_path, error))
         return false;
     g_autoptr(FILE) lock = fopen(lock_path, "ae");
@@ -168,7 +179,8 @@ static bool link_blob(const IqHubRepository *repository, const char *file, const
 
 bool iq_hub_fetch(const IqHubRepository *repository, const char *file, GError **error)
 {
-    g_autofree char *absent = g_build_filename(repository->folder, ".no_exist", repository->commit, NULL);
+    g_autofree char *absent =
+        g_build_filename(repository->folder, ".no_exist", repository->commit, NULL);
     if (repository->offline || iq_file_exists(repository->snapshot, file) ||
         iq_file_exists(absent, file))
         return true;

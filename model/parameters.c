@@ -171,8 +171,8 @@ bool iq_read_dimensions(const cJSON *config, const IqDimension *dimensions, int 
     for (const IqDimension *size = dimensions; size < dimensions + count; size++) {
         *size->value = iq_json_index(config, size->key, size->fallback);
         if (*size->value < size->min || *size->value > size->max)
-            return iq_fail_input(error, "\"%s\" must be a whole number from %d to %d",
-                                 size->key, size->min, size->max);
+            return iq_fail_input(error, "\"%s\" must be a whole number from %d to %d", size->key,
+                                 size->min, size->max);
     }
     return true;
 }

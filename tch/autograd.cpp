@@ -7,7 +7,8 @@ using tch::get;
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-namespace {
+namespace
+{
 
 struct Block : torch::CustomClassHolder {
     AtBlock *function = nullptr;

@@ -10,7 +10,8 @@
 #include <mutex>
 #include <torch/cuda.h>
 
-namespace {
+namespace
+{
 
 struct Slot {
     at::Tensor tensor;
@@ -27,7 +28,8 @@ struct Table {
 
     Slot &operator[](Tensor handle)
     {
-        TORCH_CHECK(handle.index < slots.size() && slots[handle.index].generation == handle.generation,
+        TORCH_CHECK(handle.index < slots.size() &&
+                        slots[handle.index].generation == handle.generation,
                     "a tensor was used after its scope closed");
         return slots[handle.index];
     }

@@ -6,7 +6,8 @@
 #include <ATen/core/Tensor.h>
 #include <vector>
 
-namespace tch {
+namespace tch
+{
 
 /* Throws for a stale handle. NO_TENSOR gives an undefined tensor. */
 at::Tensor get(Tensor handle);
@@ -25,7 +26,8 @@ inline at::IntArrayRef sizes(const int64_t *values, int count)
 void record_failure(const char *message);
 
 /* Every entry point runs in here, so no exception reaches C. */
-template <typename Body> auto guard(Body body) noexcept -> decltype(body())
+template <typename Body>
+auto guard(Body body) noexcept -> decltype(body())
 {
     try {
         if (!at_failed())

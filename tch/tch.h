@@ -32,9 +32,19 @@ typedef struct {
     uint32_t newest;
 } Scope;
 
-typedef enum { AT_FLOAT32, AT_FLOAT16, AT_BFLOAT16, AT_FLOAT64, AT_INT8, AT_INT32, AT_INT64 } AtType;
+typedef enum {
+    AT_FLOAT32,
+    AT_FLOAT16,
+    AT_BFLOAT16,
+    AT_FLOAT64,
+    AT_INT8,
+    AT_INT32,
+    AT_INT64
+} AtType;
 
-enum { AT_CPU = -1 }; /* devices from 0 are CUDA's */
+enum {
+    AT_CPU = -1
+}; /* devices from 0 are CUDA's */
 
 #define NO_TENSOR ((Tensor){0, 0})
 #define SCOPE(name) Scope name##_ __attribute__((cleanup(at_scope_close))) = {0}, *name = &name##_

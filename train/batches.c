@@ -3,7 +3,9 @@
 #include "infer/example.h"
 
 /* Sorting within pools leaves little padding, yet gives each epoch other batches. */
-enum { BATCHES_IN_POOL = 16 };
+enum {
+    BATCHES_IN_POOL = 16
+};
 
 static void shuffle(GPtrArray *items, GRand *random)
 {

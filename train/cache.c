@@ -9,7 +9,9 @@
 #include <hdf5.h>
 
 /* Part of the fingerprint. Raise it when a method's examples, or this layout, change. */
-enum { CACHE_FORMAT = 1 };
+enum {
+    CACHE_FORMAT = 1
+};
 
 typedef struct {
     int document;
@@ -18,7 +20,10 @@ typedef struct {
     int sizes[IQ_EXAMPLE_FIELDS];
 } Header;
 
-enum { HEADER_INTS = sizeof(Header) / sizeof(int), CHUNK = 1 << 16 };
+enum {
+    HEADER_INTS = sizeof(Header) / sizeof(int),
+    CHUNK = 1 << 16
+};
 
 static void release(const hid_t *id)
 {

@@ -4,11 +4,14 @@
 
 #define FIELD(name) offsetof(IqConfig, name)
 #define BINDINGS(config)                                                                           \
-    ((IqKeyBinding[]){{keys, (void *)(config)}, {iq_settings_keys, (void *)&(config)->settings}, {NULL}})
+    ((IqKeyBinding[]){                                                                             \
+        {keys, (void *)(config)}, {iq_settings_keys, (void *)&(config)->settings}, {NULL}})
 
 const char *const iq_split_names[IQ_SPLITS] = {"train", "dev", "test"};
 
-enum { MILLION = 1000000 };
+enum {
+    MILLION = 1000000
+};
 
 static const IqKey keys[] = {
     {"model", IQ_KEY_STRING, FIELD(model), "null",
@@ -25,19 +28,27 @@ static const IqKey keys[] = {
     {"data.train", IQ_KEY_STRING, FIELD(data[IQ_TRAIN]), "null", "The training split. Required"},
     {"data.dev", IQ_KEY_STRING, FIELD(data[IQ_DEV]), "null",
      "The split that chooses the best model; without it, the last is kept"},
-    {"data.test", IQ_KEY_STRING, FIELD(data[IQ_TEST]), "null", "The split that is scored at the end"},
-    {"train.epochs", IQ_KEY_INT, FIELD(train.epochs), "100", "Passes over the training split", 1, MILLION},
-    {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8", "Examples in an optimiser step", 1, MILLION},
+    {"data.test", IQ_KEY_STRING, FIELD(data[IQ_TEST]), "null",
+     "The split that is scored at the end"},
+    {"train.epochs", IQ_KEY_INT, FIELD(train.epochs), "100", "Passes over the training split", 1,
+     MILLION},
+    {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8", "Examples in an optimiser step",
+     1, MILLION},
     {"train.batch_pieces", IQ_KEY_INT, FIELD(train.batch_pieces), "4096",
-     "Pieces, with padding, in one forward pass. A larger batch accumulates its gradient over several",
+     "Pieces, with padding, in one forward pass. A larger batch accumulates its gradient over "
+     "several",
      1, G_MAXINT},
     {"train.learning_rate", IQ_KEY_NUMBER, FIELD(train.learning_rate), "5e-4",
      "AdamW's peak rate, which then falls linearly to zero", 0, G_MAXFLOAT},
-    {"train.warmup", IQ_KEY_NUMBER, FIELD(train.warmup), "0.1", "The share of steps before the peak", 0, 1},
+    {"train.warmup", IQ_KEY_NUMBER, FIELD(train.warmup), "0.1",
+     "The share of steps before the peak", 0, 1},
     {"train.warmup_shape", IQ_KEY_CHOICE, FIELD(train.warmup_shape), "\"linear\"",
-     "`linear`, or `log` as in the authors' program", .choices = (const char *const[]){"linear", "log", NULL}},
-    {"train.weight_decay", IQ_KEY_NUMBER, FIELD(train.weight_decay), "0.01", "AdamW's decay, on every weight", 0, 1},
-    {"train.clip", IQ_KEY_NUMBER, FIELD(train.clip), "1", "The largest gradient norm; 0 for no limit", 0, MILLION},
+     "`linear`, or `log` as in the authors' program",
+     .choices = (const char *const[]){"linear", "log", NULL}},
+    {"train.weight_decay", IQ_KEY_NUMBER, FIELD(train.weight_decay), "0.01",
+     "AdamW's decay, on every weight", 0, 1},
+    {"train.clip", IQ_KEY_NUMBER, FIELD(train.clip), "1",
+     "The largest gradient norm; 0 for no limit", 0, MILLION},
     {"train.dropout", IQ_KEY_NUMBER, FIELD(train.dropout), "0.1", "The dropout rate", 0, 0.9},
     {"train.gradient_checkpointing", IQ_KEY_BOOL, FIELD(train.gradient_checkpointing), "false",
      "Recompute each layer in the backward pass, to save memory"},
@@ -47,7 +58,8 @@ static const IqKey keys[] = {
      "Stop after this many evaluations without a better model; 0 for never", 0, MILLION},
     {"train.checkpoint_minutes", IQ_KEY_NUMBER, FIELD(train.checkpoint_minutes), "10",
      "Minutes between checkpoints; each evaluation writes one too", 0, MILLION},
-    {"train.seed", IQ_KEY_INT, FIELD(train.seed), "42", "Seeds new weights, data order and dropout", 0, G_MAXINT},
+    {"train.seed", IQ_KEY_INT, FIELD(train.seed), "42", "Seeds new weights, data order and dropout",
+     0, G_MAXINT},
     {NULL},
 };
 
@@ -94,9 +106,16 @@ cJSON *iq_config_to_json(const IqConfig *config)
 bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GError **error)
 {
     /* Paths may move, as a checksum guards the data; the others only trade time for memory. */
-    static const char *const free_keys[] = {
-        "output", "cache", "data.train", "data.dev", "data.test", "train.batch_pieces",
-        "train.gradient_checkpointing", "train.checkpoint_minutes", "decode.batch_pieces", NULL};
+    static const char *const free_keys[] = {"output",
+                                            "cache",
+                                            "data.train",
+                                            "data.dev",
+                                            "data.test",
+                                            "train.batch_pieces",
+                                            "train.gradient_checkpointing",
+                                            "train.checkpoint_minutes",
+                                            "decode.batch_pieces",
+                                            NULL};
     const IqKeyBinding *now = BINDINGS(config), *then = BINDINGS(stored);
     for (; now->keys; now++, then++)
         for (const IqKey *key = now->keys; key->name; key++) {

@@ -3,10 +3,18 @@
 
 #include "infer/settings.h"
 
-typedef enum { IQ_TRAIN, IQ_DEV, IQ_TEST, IQ_SPLITS } IqSplit;
+typedef enum {
+    IQ_TRAIN,
+    IQ_DEV,
+    IQ_TEST,
+    IQ_SPLITS
+} IqSplit;
 extern const char *const iq_split_names[IQ_SPLITS];
 
-typedef enum { IQ_WARMUP_LINEAR, IQ_WARMUP_LOG } IqWarmup;
+typedef enum {
+    IQ_WARMUP_LINEAR,
+    IQ_WARMUP_LOG
+} IqWarmup;
 
 typedef struct {
     const char *model, *output, *cache, *scheme;

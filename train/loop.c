@@ -49,7 +49,8 @@ static cJSON *new_record(const Loop *loop, double loss)
 {
     cJSON *record = cJSON_CreateObject();
     cJSON_AddNumberToObject(record, "step", loop->state->step);
-    cJSON_AddNumberToObject(record, "epoch", round(1e3 * loop->state->step / loop->epoch_steps) / 1e3);
+    cJSON_AddNumberToObject(record, "epoch",
+                            round(1e3 * loop->state->step / loop->epoch_steps) / 1e3);
     cJSON_AddNumberToObject(record, "loss", loss);
     cJSON_AddNumberToObject(record, "seconds", round(1e3 * (iq_seconds() - loop->started)) / 1e3);
     return record;
@@ -65,7 +66,8 @@ static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
     /* With a seed for each step, a checkpoint needs no generator state. The CPU's generator reads
      * only 32 bits, so the multiplier spreads the seeds over those. */
     atc_seed((guint32)config->train.seed * 0x9E3779B1U + step + 1);
-    double loss = iq_batch_loss(loop->run.model, &pass, loop->run.train, batch, config->train.batch_pieces);
+    double loss =
+        iq_batch_loss(loop->run.model, &pass, loop->run.train, batch, config->train.batch_pieces);
     double norm = isfinite(loss) ? iq_optimizer_step(loop->optimizer, step) : NAN;
     if (!iq_check_tensors(error))
         return iq_fail_at(error, "step %d: ", step + 1);
@@ -76,7 +78,8 @@ static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
                        step + 1, isfinite(loss) ? "gradient of the loss" : "loss");
     loop->state->step++;
     double rate = config->train.learning_rate * iq_optimizer_schedule(loop->optimizer, step);
-    g_autofree char *detail = g_strdup_printf("epoch %d  loss %.4f  lr %.1e", step / loop->epoch_steps + 1, loss, rate);
+    g_autofree char *detail =
+        g_strdup_printf("epoch %d  loss %.4f  lr %.1e", step / loop->epoch_steps + 1, loss, rate);
     iq_progress("training", loop->state->step, loop->total_steps, detail);
     cJSON *record = new_record(loop, loss);
     cJSON_AddNumberToObject(record, "learning_rate", rate);
@@ -94,14 +97,18 @@ static bool score_dev(const Loop *loop, double *score, GError **error)
     if (!iq_check_tensors(error))
         return false;
     if (!isfinite(loss))
-        return iq_fail(error, IQ_ERROR_COMPUTE, "step %d: the loss on dev is not finite; lower "
-                       "\"train.learning_rate\"", loop->state->step);
-    g_autoptr(GPtrArray) predicted = iq_model_predict(run->model, run->dev, loop->dev_inputs, error);
+        return iq_fail(error, IQ_ERROR_COMPUTE,
+                       "step %d: the loss on dev is not finite; lower "
+                       "\"train.learning_rate\"",
+                       loop->state->step);
+    g_autoptr(GPtrArray) predicted =
+        iq_model_predict(run->model, run->dev, loop->dev_inputs, error);
     g_autoptr(IqScores) scores = predicted ? iq_score(run->dev, predicted, error) : NULL;
     if (!scores)
         return false;
     *score = iq_f1(scores->official.joint);
-    g_message("epoch %d: dev loss %.4f, joint F1 %.1f", loop->state->step / loop->epoch_steps, loss, 100 * *score);
+    g_message("epoch %d: dev loss %.4f, joint F1 %.1f", loop->state->step / loop->epoch_steps, loss,
+              100 * *score);
     cJSON *record = new_record(loop, loss);
     cJSON_AddItemToObject(record, "dev", iq_scores_to_json(scores));
     return iq_run_folder_log(run->folder, record, error);
@@ -134,14 +141,16 @@ static bool after_step(Loop *loop, GError **error)
     if (evaluating && !evaluate(loop, error))
         return false;
     bool stopping = loop->run.watch && loop->run.watch(true);
-    if (evaluating || stopping || iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes) {
+    if (evaluating || stopping ||
+        iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes) {
         loop->state->seconds = iq_seconds() - loop->started;
-        if (!iq_run_folder_save(loop->run.folder, iq_optimizer_state(loop->optimizer), loop->state, error))
+        if (!iq_run_folder_save(loop->run.folder, iq_optimizer_state(loop->optimizer), loop->state,
+                                error))
             return false;
         loop->saved = iq_seconds();
     }
-    return !stopping ||
-           iq_fail(error, IQ_ERROR_STOPPED, "stopped after step %d; --resume continues from there", step);
+    return !stopping || iq_fail(error, IQ_ERROR_STOPPED,
+                                "stopped after step %d; --resume continues from there", step);
 }
 
 static bool is_over(const Loop *loop)
@@ -154,8 +163,9 @@ static bool is_over(const Loop *loop)
 static bool train_epoch(Loop *loop, GError **error)
 {
     const IqConfig *config = loop->run.config;
-    g_autoptr(GPtrArray) batches = iq_epoch_batches(loop->examples, config->train.batch_size, config->train.seed,
-                                                    loop->state->step / loop->epoch_steps);
+    g_autoptr(GPtrArray) batches =
+        iq_epoch_batches(loop->examples, config->train.batch_size, config->train.seed,
+                         loop->state->step / loop->epoch_steps);
     for (int b = loop->state->step % loop->epoch_steps; b < iq_len(batches); b++)
         if (!train_step(loop, batches->pdata[b], error) || !after_step(loop, error))
             return false;
@@ -166,11 +176,13 @@ static bool prepare(Loop *loop, GError **error)
 {
     const IqTraining *run = &loop->run;
     const char *cache = run->config->cache;
-    if (!(loop->examples = iq_cached_examples(cache, run->model, run->train, IQ_FOR_TRAINING, error)))
+    if (!(loop->examples =
+              iq_cached_examples(cache, run->model, run->train, IQ_FOR_TRAINING, error)))
         return false;
-    if (run->dev &&
-        (!(loop->dev_targets = iq_cached_examples(cache, run->model, run->dev, IQ_FOR_TRAINING, error)) ||
-         !(loop->dev_inputs = iq_cached_examples(cache, run->model, run->dev, IQ_FOR_PREDICTION, error))))
+    if (run->dev && (!(loop->dev_targets = iq_cached_examples(cache, run->model, run->dev,
+                                                              IQ_FOR_TRAINING, error)) ||
+                     !(loop->dev_inputs = iq_cached_examples(cache, run->model, run->dev,
+                                                             IQ_FOR_PREDICTION, error))))
         return false;
     int size = run->config->train.batch_size;
     loop->epoch_steps = iq_round_up(iq_len(loop->examples), size) / size;
@@ -178,7 +190,8 @@ static bool prepare(Loop *loop, GError **error)
         return iq_fail_input(error, "the run would pass the limit of %d steps", G_MAXINT);
     loop->optimizer = iq_optimizer_new(run->model->parameters, run->config, loop->total_steps);
     return iq_check_tensors(error) &&
-           iq_run_folder_restore(run->folder, iq_optimizer_state(loop->optimizer), loop->state, error);
+           iq_run_folder_restore(run->folder, iq_optimizer_state(loop->optimizer), loop->state,
+                                 error);
 }
 
 bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error)
@@ -199,6 +212,7 @@ bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error
     if (!ok)
         iq_run_folder_flush(training->folder, NULL);
     else if (state->step < loop.total_steps)
-        g_message("stopping early: no better model since epoch %d", state->best_step / loop.epoch_steps);
+        g_message("stopping early: no better model since epoch %d",
+                  state->best_step / loop.epoch_steps);
     return ok;
 }

@@ -13,7 +13,7 @@ typedef struct {
     IqModel *model;
     IqRunFolder *folder;
     const GPtrArray *train, *dev; /* corpora; `dev` may be NULL */
-    IqStopWatch *watch; /* may be NULL */
+    IqStopWatch *watch;           /* may be NULL */
 } IqTraining;
 
 /* Trains from the folder's checkpoint, or from the start, and leaves the best model in model/. */

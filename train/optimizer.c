@@ -22,8 +22,13 @@ IqOptimizer *iq_optimizer_new(const IqParameters *parameters, const IqConfig *co
     int count = iq_len(parameters->list);
     IqParameters *state = iq_parameters_new(parameters->device);
     IqOptimizer *optimizer = g_new(IqOptimizer, 1);
-    *optimizer = (IqOptimizer){config, total_steps, count, state,
-                               g_new(Tensor, count), g_new(Tensor, count), g_new(Tensor, count)};
+    *optimizer = (IqOptimizer){config,
+                               total_steps,
+                               count,
+                               state,
+                               g_new(Tensor, count),
+                               g_new(Tensor, count),
+                               g_new(Tensor, count)};
     for (int i = 0; i < count; i++) {
         const IqParameter *parameter = iq_parameter_at(parameters, i);
         optimizer->weights[i] = iq_parameters_share(state, parameter->name, parameter->value);
@@ -64,11 +69,13 @@ double iq_optimizer_step(IqOptimizer *optimizer, int step)
         .beta2 = 0.999,
         .epsilon = 1e-8,
         .weight_decay = config->train.weight_decay,
-        .gradient_divisor = config->train.clip > 0 ? fmax((norm + 1e-6) / config->train.clip, 1) : 1,
+        .gradient_divisor =
+            config->train.clip > 0 ? fmax((norm + 1e-6) / config->train.clip, 1) : 1,
         .step = step + 1,
     };
     if (isfinite(norm))
-        ato_adamw(optimizer->weights, optimizer->means, optimizer->variances, optimizer->count, &options);
+        ato_adamw(optimizer->weights, optimizer->means, optimizer->variances, optimizer->count,
+                  &options);
     ato_clear_gradients(optimizer->weights, optimizer->count);
     return norm;
 }

@@ -14,7 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqOptimizer, iq_optimizer_free)
 
 /* The share of the peak rate for `step`, counted from 0. */
 double iq_optimizer_schedule(const IqOptimizer *optimizer, int step);
-/* Applies and clears the gradients. Returns their norm; if that is not finite, changes no weight. */
+/* Applies and clears the gradients. Returns their norm; if that is not finite, changes no weight.
+ */
 double iq_optimizer_step(IqOptimizer *optimizer, int step);
 
 /* The weights and the moments: all that a checkpoint stores. */

@@ -71,11 +71,13 @@ static bool train(Run *run, const IqRunOptions *options, GError **error)
     if (!manifest.scheme)
         return false;
     atc_seed(config->train.seed);
-    g_autoptr(IqModel) model = iq_model_new(config->model, manifest, config->pretrained, options->device, error);
+    g_autoptr(IqModel) model =
+        iq_model_new(config->model, manifest, config->pretrained, options->device, error);
     g_autofree char *checksum = checksum_data(run);
     if (!model || !(run->folder = iq_run_folder_open(config, options->resume, checksum, error)))
         return false;
-    IqTraining training = {config, model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV], options->watch};
+    IqTraining training = {
+        config, model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV], options->watch};
     return iq_train_loop(&training, &run->state, error);
 }
 
@@ -84,10 +86,13 @@ static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split
                              GError **error)
 {
     const GPtrArray *gold = run->corpora[split];
-    g_autofree char *path = g_strdup_printf("%s/predictions/%s.jsonl", run->config->output, iq_split_names[split]);
-    g_autoptr(GPtrArray) examples = iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
+    g_autofree char *path =
+        g_strdup_printf("%s/predictions/%s.jsonl", run->config->output, iq_split_names[split]);
+    g_autoptr(GPtrArray) examples =
+        iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
     double start = iq_seconds();
-    g_autoptr(GPtrArray) predicted = examples ? iq_model_predict(model, gold, examples, error) : NULL;
+    g_autoptr(GPtrArray) predicted =
+        examples ? iq_model_predict(model, gold, examples, error) : NULL;
     double seconds = iq_seconds() - start;
     if (!predicted || !iq_corpus_save(predicted, model->manifest.scheme, path, error))
         return NULL;
@@ -135,8 +140,10 @@ static char *report(const Run *run, int device, GError **error)
         if (!scores->pdata[scores->len - 1])
             return NULL;
     }
-    g_autofree char *table = scores->len == 0 ? g_strdup("")
-                             : iq_scores_table((const char *const *)names->pdata, (IqScores *const *)scores->pdata, iq_len(scores));
+    g_autofree char *table =
+        scores->len == 0 ? g_strdup("")
+                         : iq_scores_table((const char *const *)names->pdata,
+                                           (IqScores *const *)scores->pdata, iq_len(scores));
     bool ok = write_results(run, table, names, scores, error) &&
               iq_json_save(json, run->config->output, "scores.json", error);
     return ok ? g_steal_pointer(&table) : NULL;

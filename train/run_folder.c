@@ -8,7 +8,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { FLUSH_SECONDS = 10 };
+enum {
+    FLUSH_SECONDS = 10
+};
 
 struct IqRunFolder {
     char *log_path, *checkpoint_path;
@@ -50,7 +52,8 @@ IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char 
     g_autoptr(IqRunFolder) folder = g_new(IqRunFolder, 1);
     *folder = (IqRunFolder){
         .log_path = g_build_filename(config->output, "log.jsonl", NULL),
-        .checkpoint_path = g_build_filename(config->output, "checkpoint", "state.safetensors", NULL),
+        .checkpoint_path =
+            g_build_filename(config->output, "checkpoint", "state.safetensors", NULL),
         .data_checksum = g_strdup(data_checksum),
         .lock = -1,
         .log = g_string_new(NULL),
@@ -129,10 +132,12 @@ bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqR
     if (!iq_json_check_format(json, IQ_CHECKPOINT_FORMAT, path, error))
         return false;
     if (!g_str_equal(iq_json_string(json, "data", ""), folder->data_checksum))
-        return iq_fail_input(error, "cannot resume from %s: the train or dev split has changed", path);
+        return iq_fail_input(error, "cannot resume from %s: the train or dev split has changed",
+                             path);
     *state = (IqRunState){iq_json_index(json, "step", 0), iq_json_index(json, "best_step", 0),
                           iq_json_number(json, "best_score", 0),
-                          iq_json_index(json, "stale_evaluations", 0), iq_json_number(json, "seconds", 0)};
+                          iq_json_index(json, "stale_evaluations", 0),
+                          iq_json_number(json, "seconds", 0)};
     restore_log(folder, (size_t)iq_json_number(json, "log_bytes", 0));
     return iq_parameters_restore(tensors, weights, error);
 }

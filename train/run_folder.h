@@ -4,7 +4,10 @@
 #include "model/parameters.h"
 #include "train/config.h"
 
-enum { IQ_RUN_FORMAT = 1, IQ_CHECKPOINT_FORMAT = 1 };
+enum {
+    IQ_RUN_FORMAT = 1,
+    IQ_CHECKPOINT_FORMAT = 1
+};
 
 /* How far a run has come. */
 typedef struct {

@@ -36,7 +36,8 @@ static bool read_sentence(IqDocument *document, const cJSON *json, GError **erro
     if (!read_range(json, "begin", "end", &tokens, error))
         return false;
     int expected = tokens_in_sentences(document);
-    if (tokens.begin != expected || tokens.end < tokens.begin || tokens.end > iq_len(document->tokens))
+    if (tokens.begin != expected || tokens.end < tokens.begin ||
+        tokens.end > iq_len(document->tokens))
         return iq_fail_input(error, "it holds tokens %d-%d, but must begin at %d and end by %d",
                              tokens.begin, tokens.end, expected, iq_len(document->tokens));
     if (tokens.end > tokens.begin)
@@ -66,7 +67,8 @@ static bool check_characters(const IqDocument *document, const cJSON *span, IqRa
     if (stated.begin >= found.begin && stated.end <= found.end)
         return true;
     return iq_fail_input(error, "offsets %d-%d lie outside the text of tokens %d-%d, at %d-%d",
-                         stated.begin, stated.end, tokens.begin, tokens.end, found.begin, found.end);
+                         stated.begin, stated.end, tokens.begin, tokens.end, found.begin,
+                         found.end);
 }
 
 /* Adds ranges in order of their start, so that any order in the file costs n log n. */
@@ -189,7 +191,8 @@ static bool read_document(IqDocument *document, const cJSON *json, GError **erro
     static const char *const known[] = {"documentName", "originalText", "tokens",
                                         "sentences",    "annotations",  NULL};
     if (!document->name)
-        return iq_fail_input(error, "expected a document: an object with a \"documentName\" string");
+        return iq_fail_input(error,
+                             "expected a document: an object with a \"documentName\" string");
     if (iq_json_get(json, "tokens") && !read_text(document, json, error))
         return false;
     document->annotated = iq_json_get(json, "annotations") != NULL;

@@ -2,7 +2,10 @@
  * text, in Transformers' order of precedence. */
 #include "data/subword/subword_model.h"
 
-enum { DEFAULT_SENTINELS = 100, MAX_SENTINELS = 10000 };
+enum {
+    DEFAULT_SENTINELS = 100,
+    MAX_SENTINELS = 10000
+};
 
 static void list_token(GHashTable *listed, gint64 id, const char *text)
 {

@@ -13,8 +13,8 @@ static const IqSubwordModel *find_model(const char *folder, GError **error)
             return models[i];
         g_string_append_printf(names, "%s%s", i ? ", " : "", models[i]->file);
     }
-    iq_fail(error, IQ_ERROR_NOT_FOUND, "%s: no tokenizer; copy the pretrained model's file here (%s)",
-            folder, names->str);
+    iq_fail(error, IQ_ERROR_NOT_FOUND,
+            "%s: no tokenizer; copy the pretrained model's file here (%s)", folder, names->str);
     return NULL;
 }
 

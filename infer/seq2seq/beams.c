@@ -40,10 +40,14 @@ struct IqBeams {
 IqBeams *iq_beams_new(IqGrammar grammar, const GArray *candidates, int width, double length_penalty)
 {
     IqBeams *beams = g_new(IqBeams, 1);
-    *beams = (IqBeams){grammar, candidates, width, length_penalty,
+    *beams = (IqBeams){grammar,
+                       candidates,
+                       width,
+                       length_penalty,
                        .nodes = g_array_new(FALSE, FALSE, sizeof(Node)),
                        .live = g_array_new(FALSE, FALSE, sizeof(Hypothesis)),
-                       .finished.capacity = width, .allowed = iq_ints_new()};
+                       .finished.capacity = width,
+                       .allowed = iq_ints_new()};
     Hypothesis empty = {.node = -1};
     g_array_append_val(beams->live, empty);
     return beams;
@@ -117,8 +121,8 @@ void iq_beams_step(IqBeams *beams, const float *log_probabilities, int stride, i
             parents[beams->live->len] = choice.beam;
             tokens[beams->live->len] = token;
             g_array_append_val(beams->live, next);
-        } else if (c < beams->width &&
-                   rank(&beams->finished, (Choice){normalized(beams, &next), .label = next.node}) == 0) {
+        } else if (c < beams->width && rank(&beams->finished, (Choice){normalized(beams, &next),
+                                                                       .label = next.node}) == 0) {
             beams->best = next;
         }
     }

@@ -1,5 +1,6 @@
 /* Beam search for one source, under the grammar. It keeps to Transformers' semantics: the mask
- * follows the softmax, and search ends when no live beam beats the worst of `width` finished ones. */
+ * follows the softmax, and search ends when no live beam beats the worst of `width` finished ones.
+ */
 #pragma once
 
 #include "linearize/grammar.h"
@@ -7,7 +8,8 @@
 typedef struct IqBeams IqBeams;
 
 /* `candidates` are the sorted labels that the columns of a step's scores stand for. Lent. */
-IqBeams *iq_beams_new(IqGrammar grammar, const GArray *candidates, int width, double length_penalty);
+IqBeams *iq_beams_new(IqGrammar grammar, const GArray *candidates, int width,
+                      double length_penalty);
 void iq_beams_free(IqBeams *beams);
 
 /* Extends the beams. Row b of `log_probabilities`, which starts at b * `stride`, belongs to beam b.

@@ -3,7 +3,9 @@
 #include "infer/seq2seq/seq2seq.h"
 
 /* Lets a very short source still hold a group. */
-enum { SPARE_LENGTH = 32 };
+enum {
+    SPARE_LENGTH = 32
+};
 
 typedef struct {
     int width;
@@ -18,7 +20,8 @@ typedef struct {
 static Tensor score_step(Scope *outer, const Search *search)
 {
     SCOPE(s);
-    Tensor states = iq_t5_decoder_step(s, search->decoder, iq_ints(search->parents), iq_ints(search->tokens));
+    Tensor states =
+        iq_t5_decoder_step(s, search->decoder, iq_ints(search->parents), iq_ints(search->tokens));
     Tensor logits = iq_output_logits(s, search->output, states), all = logits;
     if (at_defined(search->vocabulary))
         all = atg_to(s, atg_linear(s, states, search->vocabulary, NO_TENSOR), AT_FLOAT32);
@@ -55,8 +58,8 @@ static void step(Search *search, int device)
         IqBeams *beams = search->rows->pdata[n];
         size_t first = (size_t)n * search->width;
         if (!iq_beams_done(beams))
-            iq_beams_step(beams, values + first * columns, columns, iq_ints(search->parents) + first,
-                          iq_ints(search->tokens) + first);
+            iq_beams_step(beams, values + first * columns, columns,
+                          iq_ints(search->parents) + first, iq_ints(search->tokens) + first);
         if (!iq_beams_done(beams))
             iq_ints_push(unfinished, n);
     }
@@ -73,7 +76,8 @@ static void run(const IqModel *model, const GPtrArray *batch, const GPtrArray *c
     const IqPass *pass = &model->pass;
     int width = model->manifest.settings.decode.beams;
     g_autoptr(GPtrArray) sources = iq_examples_field(batch, IQ_SOURCE);
-    g_autoptr(IqT5Decoder) decoder = iq_t5_decoder_new(t5, pass, iq_pad(s, sources, model->tokenizer->pad, pass), width);
+    g_autoptr(IqT5Decoder) decoder =
+        iq_t5_decoder_new(t5, pass, iq_pad(s, sources, model->tokenizer->pad, pass), width);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autoptr(GArray) parents = iq_ints_new();
     g_autoptr(GArray) tokens = iq_ints_new();
@@ -82,8 +86,10 @@ static void run(const IqModel *model, const GPtrArray *batch, const GPtrArray *c
         iq_ints_push(parents, 0);
         iq_ints_push(tokens, iq_t5_start_token(t5));
     }
-    Tensor vocabulary = iq_seq2seq_is_full(model) ? atg_to(s, iq_t5_output_rows(t5), pass->type) : NO_TENSOR;
-    Search search = {width, decoder, iq_output_layer(s, t5, pass, candidates), vocabulary, rows, parents, tokens};
+    Tensor vocabulary =
+        iq_seq2seq_is_full(model) ? atg_to(s, iq_t5_output_rows(t5), pass->type) : NO_TENSOR;
+    Search search = {width,   decoder, iq_output_layer(s, t5, pass, candidates), vocabulary, rows,
+                     parents, tokens};
     while (rows->len > 0 && !at_failed())
         step(&search, pass->device);
 }
@@ -100,8 +106,9 @@ bool iq_seq2seq_search(const IqModel *model, const GPtrArray *batch, IqDecoded *
         windows[n] = iq_example_window(batch->pdata[n]);
         int limit = (int)(settings->decode.length_limit * (windows[n].pieces->len + SPARE_LENGTH));
         g_ptr_array_add(candidates, iq_seq2seq_candidates(linearizer, windows[n].pieces));
-        g_ptr_array_add(searches, iq_beams_new((IqGrammar){linearizer, &windows[n], limit}, candidates->pdata[n],
-                                               settings->decode.beams, settings->decode.length_penalty));
+        g_ptr_array_add(searches, iq_beams_new((IqGrammar){linearizer, &windows[n], limit},
+                                               candidates->pdata[n], settings->decode.beams,
+                                               settings->decode.length_penalty));
     }
     run(model, batch, candidates, searches);
     if (!iq_check_tensors(error))

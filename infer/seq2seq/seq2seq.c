@@ -75,11 +75,13 @@ static bool encode(const IqModel *model, const GPtrArray *corpus, IqPurpose purp
     return true;
 }
 
-static Tensor cross_entropy(Scope *outer, const IqPass *pass, Tensor logits, const GPtrArray *labels)
+static Tensor cross_entropy(Scope *outer, const IqPass *pass, Tensor logits,
+                            const GPtrArray *labels)
 {
     SCOPE(s);
     Tensor flat_labels = atg_reshape(s, iq_pad(s, labels, -1, pass).ids, DIMS(-1));
-    return atg_cross_entropy(outer, atg_reshape(s, logits, DIMS(at_count(flat_labels), -1)), flat_labels);
+    return atg_cross_entropy(outer, atg_reshape(s, logits, DIMS(at_count(flat_labels), -1)),
+                             flat_labels);
 }
 
 static Tensor full_loss(Scope *outer, const IqSeq2seq *state, const IqPass *pass, Tensor states,
@@ -87,7 +89,8 @@ static Tensor full_loss(Scope *outer, const IqSeq2seq *state, const IqPass *pass
 {
     SCOPE(s);
     g_autoptr(GPtrArray) labels = iq_examples_field(batch, IQ_LABELS);
-    Tensor logits = atg_linear(s, states, atg_to(s, iq_t5_output_rows(state->t5), pass->type), NO_TENSOR);
+    Tensor logits =
+        atg_linear(s, states, atg_to(s, iq_t5_output_rows(state->t5), pass->type), NO_TENSOR);
     return cross_entropy(outer, pass, atg_to(s, logits, AT_FLOAT32), labels);
 }
 
@@ -100,10 +103,12 @@ static Tensor window_loss(Scope *outer, const IqSeq2seq *state, const IqPass *pa
     for (int n = 0; n < iq_len(batch); n++) {
         const IqExample *example = batch->pdata[n];
         const GArray *labels = example->fields[IQ_LABELS];
-        g_ptr_array_add(candidates, iq_seq2seq_candidates(state->linearizer, example->fields[IQ_SOURCE]));
+        g_ptr_array_add(candidates,
+                        iq_seq2seq_candidates(state->linearizer, example->fields[IQ_SOURCE]));
         g_ptr_array_add(columns, iq_ints_new());
         for (int t = 0; t < iq_len(labels); t++)
-            iq_ints_push(columns->pdata[n], iq_ints_search(candidates->pdata[n], iq_ints(labels)[t]));
+            iq_ints_push(columns->pdata[n],
+                         iq_ints_search(candidates->pdata[n], iq_ints(labels)[t]));
     }
     Tensor logits = iq_output_logits(s, iq_output_layer(s, state->t5, pass, candidates), states);
     return cross_entropy(outer, pass, logits, columns);
@@ -148,7 +153,8 @@ static void merge_windows(const GPtrArray *examples, GHashTable *found, GPtrArra
 {
     for (int d = 0, i = 0; d < iq_len(corpus); d++) {
         IqMerger *merger = iq_merger_new();
-        for (; i < iq_len(examples) && ((const IqExample *)examples->pdata[i])->document == d; i++) {
+        for (; i < iq_len(examples) && ((const IqExample *)examples->pdata[i])->document == d;
+             i++) {
             const IqExample *example = examples->pdata[i];
             iq_merger_take(merger, example->tokens, g_hash_table_lookup(found, example));
             g_hash_table_steal(found, example);
@@ -160,8 +166,10 @@ static void merge_windows(const GPtrArray *examples, GHashTable *found, GPtrArra
 static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                     GError **error)
 {
-    g_autoptr(GHashTable) found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) batches = iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
+    g_autoptr(GHashTable) found =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) batches =
+        iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
     for (int b = 0; b < iq_len(batches); b++) {
         iq_progress("decoding", g_hash_table_size(found), examples->len, NULL);
         if (!predict_batch(model, batches->pdata[b], corpus, found, error))

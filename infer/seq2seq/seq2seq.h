@@ -14,12 +14,18 @@ typedef struct {
 } IqSeq2seq;
 
 /* An example's fields. The last two are empty for prediction. */
-enum { IQ_SOURCE, IQ_SOURCE_WORDS, IQ_DECODER_INPUT, IQ_LABELS };
+enum {
+    IQ_SOURCE,
+    IQ_SOURCE_WORDS,
+    IQ_DECODER_INPUT,
+    IQ_LABELS
+};
 
 /* The arrays are lent. */
 static inline IqWindow iq_example_window(const IqExample *example)
 {
-    return (IqWindow){example->tokens, example->fields[IQ_SOURCE], example->fields[IQ_SOURCE_WORDS]};
+    return (IqWindow){example->tokens, example->fields[IQ_SOURCE],
+                      example->fields[IQ_SOURCE_WORDS]};
 }
 
 /* The sorted tokens that the output for this source may hold. */

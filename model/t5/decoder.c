@@ -2,10 +2,13 @@
  *
  * A source's B beams are B queries of one attention. Step t writes their keys to slots tB to tB+B-1
  * of the source's cache, and a mask lets each beam see only the slots of its ancestors. Following a
- * parent therefore moves one row of the mask, and the source's own keys exist once for all beams. */
+ * parent therefore moves one row of the mask, and the source's own keys exist once for all beams.
+ */
 #include "model/t5/layers.h"
 
-enum { FIRST_CAPACITY = 64 };
+enum {
+    FIRST_CAPACITY = 64
+};
 
 typedef struct {
     T5Matrices matrices;
@@ -28,19 +31,21 @@ struct IqT5Decoder {
 static Tensor blank_cache(Scope *scope, const IqT5Decoder *decoder, int steps)
 {
     const IqT5 *t5 = decoder->t5;
-    return atg_full(scope, DIMS(decoder->sources, t5->heads, (int64_t)steps * decoder->beams, t5->head_width),
-                    0, decoder->pass.type, decoder->pass.device);
+    return atg_full(
+        scope, DIMS(decoder->sources, t5->heads, (int64_t)steps * decoder->beams, t5->head_width),
+        0, decoder->pass.type, decoder->pass.device);
 }
 
 static Tensor blank_ancestry(Scope *scope, const IqT5Decoder *decoder, int steps)
 {
-    return atg_full(scope, DIMS(decoder->sources, 1, decoder->beams, (int64_t)steps * decoder->beams),
+    return atg_full(scope,
+                    DIMS(decoder->sources, 1, decoder->beams, (int64_t)steps * decoder->beams),
                     IQ_MASKED, decoder->pass.type, decoder->pass.device);
 }
 
 static Tensor identity_mask(Scope *scope, int size, int device)
 {
-    g_autofree float *mask = g_new(float, (size_t)size * size);
+    g_autofree float *mask = g_new(float, (size_t)size *size);
     for (int i = 0; i < size * size; i++)
         mask[i] = i % (size + 1) == 0 ? 0 : IQ_MASKED;
     return at_from_data(scope, mask, AT_FLOAT32, DIMS(size, size), device);
@@ -105,7 +110,8 @@ static void grow(IqT5Decoder *decoder)
 /* The slots of the current step. */
 static Tensor newest(Scope *scope, const IqT5Decoder *decoder, Tensor cache, int dim)
 {
-    return atg_narrow(scope, cache, dim, (int64_t)decoder->position * decoder->beams, decoder->beams);
+    return atg_narrow(scope, cache, dim, (int64_t)decoder->position * decoder->beams,
+                      decoder->beams);
 }
 
 static void follow_parents(IqT5Decoder *decoder, const int *parents)

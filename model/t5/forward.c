@@ -25,7 +25,13 @@ typedef struct {
     IqPass pass;
 } LayerContext;
 
-enum { STREAM, BIAS, MEMORY, MEMORY_MASK, INPUTS };
+enum {
+    STREAM,
+    BIAS,
+    MEMORY,
+    MEMORY_MASK,
+    INPUTS
+};
 
 static Tensor run_layer(Scope *outer, const void *data, const Tensor *inputs)
 {

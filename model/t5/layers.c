@@ -75,7 +75,8 @@ T5Heads t5_project_memory(Scope *outer, const IqT5 *t5, const T5Matrices *w, Ten
 {
     SCOPE(s);
     Tensor parts[2];
-    Tensor all = iq_split_heads(s, atg_linear(s, memory, w->cross_memory, NO_TENSOR), 2 * t5->heads);
+    Tensor all =
+        iq_split_heads(s, atg_linear(s, memory, w->cross_memory, NO_TENSOR), 2 * t5->heads);
     atg_chunk(outer, all, 1, parts, 2);
     return (T5Heads){NO_TENSOR, parts[0], parts[1]};
 }
@@ -101,7 +102,8 @@ static Tensor activate(Scope *scope, T5Activation activation, Tensor x)
 {
     if (activation == T5_RELU)
         return atg_relu(scope, x);
-    return activation == T5_SILU ? atg_silu(scope, x) : atg_gelu(scope, x, activation == T5_GELU_TANH);
+    return activation == T5_SILU ? atg_silu(scope, x)
+                                 : atg_gelu(scope, x, activation == T5_GELU_TANH);
 }
 
 Tensor t5_feed_forward(Scope *outer, const IqT5 *t5, const IqPass *pass, const T5Matrices *w,

@@ -3,7 +3,12 @@
 
 #include "model/t5/t5.h"
 
-typedef enum { T5_RELU, T5_GELU, T5_GELU_TANH, T5_SILU } T5Activation;
+typedef enum {
+    T5_RELU,
+    T5_GELU,
+    T5_GELU_TANH,
+    T5_SILU
+} T5Activation;
 
 typedef struct {
     Tensor norm, query, key, value, output;

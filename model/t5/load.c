@@ -3,7 +3,10 @@
 
 #include <math.h>
 
-enum { MAX_DEPTH = 1024, MAX_SIZE = 1 << 22 };
+enum {
+    MAX_DEPTH = 1024,
+    MAX_SIZE = 1 << 22
+};
 
 static const IqInit ones = {1, 0};
 
@@ -31,7 +34,8 @@ static bool read_config(IqT5 *t5, int *rows, GError **error)
     const cJSON *config = t5->config;
     const char *family = iq_json_string(config, "model_type", "");
     if (!g_str_equal(family, "t5") && !g_str_equal(family, "mt5"))
-        return iq_fail_input(error, "this method needs the model type t5 or mt5, not \"%s\"", family);
+        return iq_fail_input(error, "this method needs the model type t5 or mt5, not \"%s\"",
+                             family);
     int depth = iq_json_index(config, "num_layers", 0);
     const IqDimension dimensions[] = {
         {"vocab_size", rows, 0, 1, MAX_SIZE},
@@ -110,7 +114,8 @@ static void load_stack(const IqT5 *t5, IqLoader *loader, T5Stack *stack, const c
     stack->norm = iq_load(loader, name, ".final_layer_norm.weight", ones, DIMS(t5->width));
 }
 
-/* New rows follow the mean and spread of the old ones, so that they start out as ordinary tokens. */
+/* New rows follow the mean and spread of the old ones, so that they start out as ordinary tokens.
+ */
 static Tensor with_rows(Scope *outer, Tensor table, int rows)
 {
     SCOPE(s);

@@ -3,7 +3,9 @@
 #include "base/array.h"
 
 /* A state dict needs about 20 values for each tensor. */
-enum { MAX_VALUES = 4000000 };
+enum {
+    MAX_VALUES = 4000000
+};
 
 typedef struct {
     IqPickle *pickle;
@@ -239,7 +241,8 @@ static bool execute(Machine *machine, int opcode)
     case 'Q': /* BINPERSID */
         return wrap(machine, 1, IQ_PICKLE_PERSISTENT, NULL);
     case 'b': /* BUILD: an object's attributes are of no use to us */
-        return peek(machine, 1) && g_ptr_array_remove_index(machine->stack, machine->stack->len - 1);
+        return peek(machine, 1) &&
+               g_ptr_array_remove_index(machine->stack, machine->stack->len - 1);
     default:
         return false;
     }

@@ -113,16 +113,25 @@ static void read_legacy_storages(IqPickle *pickle, GBytes *file, const IqPickleV
         const guint8 *header = iq_pickle_take(pickle, sizeof count);
         if (header)
             memcpy(&count, header, sizeof count);
-        size_t start = pickle->position, unit = GPOINTER_TO_SIZE(g_hash_table_lookup(units, key->text));
+        size_t start = pickle->position,
+               unit = GPOINTER_TO_SIZE(g_hash_table_lookup(units, key->text));
         if (!g_uint64_checked_mul(&size, count, unit) || !iq_pickle_take(pickle, size))
             return;
-        g_hash_table_insert(storages, g_strdup(key->text), g_bytes_new_from_bytes(file, start, size));
+        g_hash_table_insert(storages, g_strdup(key->text),
+                            g_bytes_new_from_bytes(file, start, size));
     }
 }
 
 static bool read_legacy(IqWeights *weights, GBytes *file, GHashTable *storages, GError **error)
 {
-    enum { MAGIC, VERSION, SYSTEM, STATE_DICT, STORAGE_KEYS, PICKLES };
+    enum {
+        MAGIC,
+        VERSION,
+        SYSTEM,
+        STATE_DICT,
+        STORAGE_KEYS,
+        PICKLES
+    };
     g_auto(IqPickle) pickle = iq_pickle_open(file);
     const IqPickleValue *values[PICKLES];
     for (int i = 0; i < PICKLES; i++)

@@ -99,7 +99,8 @@ GPtrArray *iq_weights_list_shards(const char *index_path, GError **error)
     cJSON_ArrayForEach (item, map) {
         const char *name = cJSON_GetStringValue(item);
         if (!name || name[0] == '.' || strchr(name, '/')) {
-            iq_fail_input(error, "%s: \"weight_map\" must name files in its own folder", index_path);
+            iq_fail_input(error, "%s: \"weight_map\" must name files in its own folder",
+                          index_path);
             return NULL;
         }
         if (!g_ptr_array_find_with_equal_func(shards, name, g_str_equal, NULL))

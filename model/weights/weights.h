@@ -4,7 +4,9 @@
 #include "base/json.h"
 #include "tch/tch.h"
 
-enum { IQ_MAX_RANK = 8 };
+enum {
+    IQ_MAX_RANK = 8
+};
 
 typedef struct {
     AtType type;
