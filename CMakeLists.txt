@@ -56,6 +56,7 @@ target_link_libraries(inquit_core PUBLIC inquit_options)
 sources_in(network_sources tch model infer train)
 list(REMOVE_ITEM network_sources ${core_sources})
 add_library(libinquit STATIC ${network_sources} $<TARGET_OBJECTS:inquit_core>)
+set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit)
 target_link_libraries(libinquit PUBLIC inquit_options PRIVATE LibTorch::LibTorch HDF5::HDF5)
 

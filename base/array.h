@@ -27,6 +27,17 @@ static inline void iq_ints_append(GArray *array, const GArray *more)
     g_array_append_vals(array, more->data, more->len);
 }
 
+/* Filled with zeros. */
+static inline GArray *iq_floats_new(int count)
+{
+    return g_array_set_size(g_array_new(FALSE, TRUE, sizeof(float)), count);
+}
+
+static inline float *iq_floats(const GArray *array)
+{
+    return (float *)(void *)array->data;
+}
+
 /* For qsort and its kin: negative, zero or positive, without overflow. */
 #define iq_compare(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -62,6 +73,16 @@ static inline int iq_ints_search(const GArray *array, int value)
 static inline GPtrArray *iq_int_lists_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+}
+
+static inline void iq_shuffle(GPtrArray *items, GRand *random)
+{
+    for (int i = iq_len(items) - 1; i > 0; i--) {
+        int j = g_rand_int_range(random, 0, i + 1);
+        void *item = items->pdata[i];
+        items->pdata[i] = items->pdata[j];
+        items->pdata[j] = item;
+    }
 }
 
 static inline int iq_round_up(int value, int multiple)

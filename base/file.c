@@ -119,6 +119,25 @@ GBytes *iq_map_file(const char *path, GError **error)
     return g_mapped_file_get_bytes(file);
 }
 
+GPtrArray *iq_read_lines(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    const char *line = text + (g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0), *bad;
+    if (!g_utf8_validate_len(text, size, &bad)) {
+        iq_fail_input(error, "%s: byte %td is not UTF-8", path, bad - text);
+        return NULL;
+    }
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (const char *end; *line; line = end + (*end == '\n')) {
+        end = strchrnul(line, '\n');
+        g_ptr_array_add(lines, g_strndup(line, end - line - (end > line && end[-1] == '\r')));
+    }
+    return lines;
+}
+
 bool iq_file_exists(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -161,6 +180,38 @@ void iq_remove_tree(const char *path)
         OPEN_FOLDERS = 16
     };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool iq_new_folder_open(IqNewFolder *folder, const char *path, GError **error)
+{
+    *folder = (IqNewFolder){g_canonicalize_filename(path, NULL)};
+    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
+    if (existing ? g_dir_read_name(existing) != NULL : g_file_test(path, G_FILE_TEST_EXISTS))
+        return iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder",
+                       path);
+    g_autofree char *temporary = g_strconcat(folder->path, ".XXXXXX", NULL);
+    if (!iq_make_parent(temporary, error))
+        return false;
+    if (!g_mkdtemp_full(temporary, 0777))
+        return iq_fail_errno(error, "create", path);
+    folder->temporary = g_steal_pointer(&temporary);
+    return true;
+}
+
+bool iq_new_folder_commit(IqNewFolder *folder, GError **error)
+{
+    if (g_rename(folder->temporary, folder->path) != 0)
+        return iq_fail_errno(error, "create", folder->path);
+    g_clear_pointer(&folder->temporary, g_free);
+    return true;
+}
+
+void iq_new_folder_clear(IqNewFolder *folder)
+{
+    if (folder->temporary)
+        iq_remove_tree(folder->temporary);
+    g_free(folder->temporary);
+    g_free(folder->path);
 }
 
 bool iq_has_extension(const char *path, const char *extension)

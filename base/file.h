@@ -29,12 +29,26 @@ bool iq_write_text(const char *folder, const char *name, const char *text, GErro
 /* Maps a file into memory. */
 GBytes *iq_map_file(const char *path, GError **error);
 
+/* The lines of a UTF-8 file, without their ends. */
+GPtrArray *iq_read_lines(const char *path, GError **error);
+
 bool iq_file_exists(const char *folder, const char *name);
 bool iq_make_folder(const char *path, GError **error);
 bool iq_make_parent(const char *path, GError **error);
 /* The names in a folder, sorted, without hidden ones. */
 GPtrArray *iq_list_folder(const char *path, GError **error);
 void iq_remove_tree(const char *path);
+
+/* A folder filled under a temporary name. Clearing it before the commit removes it. */
+typedef struct {
+    char *path, *temporary;
+} IqNewFolder;
+
+/* Refuses a path that exists, unless it is an empty folder. */
+bool iq_new_folder_open(IqNewFolder *folder, const char *path, GError **error);
+bool iq_new_folder_commit(IqNewFolder *folder, GError **error);
+void iq_new_folder_clear(IqNewFolder *folder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqNewFolder, iq_new_folder_clear)
 
 /* Ignores letter case. `extension` includes its dot. */
 bool iq_has_extension(const char *path, const char *extension);

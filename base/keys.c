@@ -75,19 +75,20 @@ static bool store(const IqKey *key, void *field, const cJSON *value)
     double number = cJSON_GetNumberValue(value);
     bool in_range = number >= key->min && number <= key->max;
     const char *string = cJSON_GetStringValue(value);
+    bool unset = cJSON_IsNull(value) && g_str_equal(key->fallback, "null");
     switch (key->type) {
     case IQ_KEY_BOOL:
         *(bool *)field = cJSON_IsTrue(value);
         return cJSON_IsBool(value);
     case IQ_KEY_INT:
-        *(int *)field = in_range ? (int)number : 0;
-        return in_range && number == floor(number);
+        *(int *)field = in_range ? (int)number : IQ_UNSET;
+        return unset || (in_range && number == floor(number));
     case IQ_KEY_NUMBER:
         *(double *)field = number;
         return in_range;
     case IQ_KEY_STRING:
         *(const char **)field = g_intern_string(string);
-        return string || (cJSON_IsNull(value) && g_str_equal(key->fallback, "null"));
+        return string || unset;
     case IQ_KEY_CHOICE:
         for (int i = 0; string && key->choices[i]; i++)
             if (g_ascii_strcasecmp(string, key->choices[i]) == 0) {
@@ -172,7 +173,8 @@ static cJSON *key_to_json(const IqKey *key, const void *values)
     case IQ_KEY_BOOL:
         return cJSON_CreateBool(*(const bool *)field);
     case IQ_KEY_INT:
-        return cJSON_CreateNumber(*(const int *)field);
+        return *(const int *)field == IQ_UNSET ? cJSON_CreateNull()
+                                               : cJSON_CreateNumber(*(const int *)field);
     case IQ_KEY_NUMBER:
         return cJSON_CreateNumber(*(const double *)field);
     case IQ_KEY_CHOICE:

@@ -6,12 +6,16 @@
 
 typedef enum {
     IQ_KEY_BOOL,   /* bool */
-    IQ_KEY_INT,    /* int, from `min` to `max` */
+    IQ_KEY_INT,    /* int, from `min` to `max`; IQ_UNSET for null, where that is the default */
     IQ_KEY_NUMBER, /* double, from `min` to `max` */
     IQ_KEY_STRING, /* const char *, interned; NULL for null */
     IQ_KEY_CHOICE, /* int or enum: an index into `choices` */
     IQ_KEY_JSON,   /* const char *, interned: any value, as JSON text; NULL for null */
 } IqKeyType;
+
+enum {
+    IQ_UNSET = -1
+};
 
 typedef struct {
     const char *name; /* dotted, as in "train.epochs"; NULL ends a table */

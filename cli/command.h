@@ -4,7 +4,8 @@
 #include "base/file.h"
 
 typedef bool Command(char ***arguments, GError **error);
-Command command_train, command_predict, command_eval, command_linearize, command_data;
+Command command_train, command_predict, command_eval, command_linearize, command_data,
+    command_shrink;
 
 typedef struct {
     const char *name; /* NULL ends a list */

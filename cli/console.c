@@ -93,9 +93,10 @@ static void show_progress(const char *name, gint64 done, gint64 total, const cha
     }
     if (!g_hash_table_contains(tasks, name))
         g_hash_table_insert(tasks, g_strdup(name), g_memdup2(&(Task){now, done}, sizeof(Task)));
-    if (now < drawn + (isatty(STDERR_FILENO) ? redraw_seconds : log_seconds))
-        return;
     const Task *task = g_hash_table_lookup(tasks, name);
+    if (now <
+        (isatty(STDERR_FILENO) ? drawn + redraw_seconds : MAX(drawn, task->started) + log_seconds))
+        return;
     double rate = now > task->started ? (double)(done - task->first) / (now - task->started) : 0;
     g_autofree char *line = describe(name, done, total, rate, detail);
     draw(line);

@@ -1,5 +1,8 @@
 #include "cli/command.h"
 #include "data/fetch.h"
+#include "data/split.h"
+
+#include <math.h>
 
 static bool fetch(char ***arguments, GError **error)
 {
@@ -30,10 +33,77 @@ static bool fetch(char ***arguments, GError **error)
     return files >= 0;
 }
 
+static bool parse_shares(const char *text, double *shares, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit_set(text, ",/:;", -1);
+    bool ok = g_strv_length(parts) == IQ_SPLITS;
+    for (int i = 0; ok && i < IQ_SPLITS; i++) {
+        char *end;
+        shares[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        ok = end != parts[i] && !*end && isfinite(shares[i]) && shares[i] >= 0;
+    }
+    return (ok && shares[IQ_TRAIN] > 0) ||
+           fail_usage(error, "--shares takes three numbers, as in 70,20,10, not \"%s\"", text);
+}
+
+static bool write_splits(const GPtrArray *corpus, IqSplitOptions options, const char *output,
+                         GError **error)
+{
+    for (int d = 0; d < iq_len(corpus); d++)
+        if (!iq_document_require_text(corpus->pdata[d], error))
+            return false;
+    g_autoptr(IqScheme) scheme = iq_scheme_derive(corpus);
+    g_autoptr(GPtrArray) train = g_ptr_array_new(), dev = g_ptr_array_new(),
+                         test = g_ptr_array_new();
+    GPtrArray *const splits[IQ_SPLITS] = {train, dev, test};
+    g_auto(IqNewFolder) folder = {0};
+    if (!iq_corpus_split(corpus, options, splits, error) ||
+        !iq_new_folder_open(&folder, output, error))
+        return false;
+    for (int i = 0; i < IQ_SPLITS; i++) {
+        g_autofree char *path = g_strdup_printf("%s/%s.jsonl", folder.temporary, iq_split_names[i]);
+        if (splits[i]->len > 0 && !iq_corpus_save(splits[i], scheme, path, error))
+            return false;
+    }
+    if (!iq_new_folder_commit(&folder, error))
+        return false;
+    g_message("%s holds %u, %u and %u documents for train, dev and test", output, train->len,
+              dev->len, test->len);
+    return true;
+}
+
+static bool split(char ***arguments, GError **error)
+{
+    g_autofree char *output = NULL, *shares = NULL, *key = NULL;
+    int seed = 42;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The new folder", "FOLDER"},
+        {"shares", 0, 0, G_OPTION_ARG_STRING, &shares, "Of the sections (default: 70,20,10)",
+         "TRAIN,DEV,TEST"},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &key,
+         "Documents that agree in this key are one section (default: each is its own)", "KEY"},
+        {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Seeds the choice (default: 42)", "N"},
+        {NULL},
+    };
+    if (!parse_options(
+            arguments, "INPUT… -o FOLDER",
+            "Deals a corpus into train.jsonl, dev.jsonl and test.jsonl, by whole sections.",
+            entries, NULL, error))
+        return false;
+    if (!output || !(*arguments)[1])
+        return fail_usage(error, "name at least one input, and a new folder with -o");
+    IqSplitOptions options = {.section_key = key, .seed = seed};
+    if (!parse_shares(shares ? shares : "70,20,10", options.shares, error))
+        return false;
+    g_autoptr(GPtrArray) corpus = iq_corpus_load_all((const char *const *)*arguments + 1, error);
+    return corpus && write_splits(corpus, options, output, error);
+}
+
 bool command_data(char ***arguments, GError **error)
 {
     static const Subcommand subcommands[] = {
         {"fetch", fetch, "Download a published corpus"},
+        {"split", split, "Deal a corpus into train, dev and test"},
         {NULL},
     };
     return dispatch(subcommands, "Works on corpora.", arguments, error);

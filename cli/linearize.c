@@ -1,9 +1,8 @@
 #include "cli/command.h"
 #include "data/corpus.h"
 #include "data/formats/document_json.h"
-#include "infer/manifest.h"
+#include "infer/source.h"
 #include "linearize/target.h"
-#include "model/hub.h"
 
 typedef struct {
     const IqLinearizer *linearizer;
@@ -46,35 +45,23 @@ static void write_roundtrip(const Job *job, IqDocument *document)
     iq_document_write_line(document, job->scheme, job->stream);
 }
 
-static GPtrArray *load_inputs(char *const *inputs, GError **error)
-{
-    g_autoptr(GPtrArray) all = iq_corpus_new();
-    for (; *inputs; inputs++) {
-        GPtrArray *corpus = iq_corpus_load(*inputs, error);
-        if (!corpus)
-            return NULL;
-        g_ptr_array_extend_and_steal(all, corpus);
-    }
-    return g_steal_pointer(&all);
-}
-
 static bool run(const char *name, IqLinearization mode, bool roundtrip, const GPtrArray *corpus,
                 FILE *stream, GError **error)
 {
-    g_autoptr(IqModelFiles) files = iq_model_files_find(name, false, error);
-    g_autoptr(IqTokenizer) tokenizer = files ? iq_tokenizer_load(files->folder, error) : NULL;
-    g_auto(IqManifest) manifest = {0};
-    if (!tokenizer || !iq_manifest_load(&manifest, files->folder, tokenizer, error))
+    g_auto(IqSource) source = {0};
+    if (!iq_source_open(&source, name, false, error))
         return false;
-    if (!manifest.scheme)
-        manifest.scheme = iq_scheme_derive(corpus);
-    g_autoptr(IqLinearizer) linearizer = iq_linearizer_new(mode, tokenizer, manifest.scheme);
-    Job job = {linearizer, manifest.scheme,
-               roundtrip ? manifest.settings.decode.window : manifest.settings.train_window,
+    IqManifest *manifest = &source.manifest;
+    if (!manifest->scheme)
+        manifest->scheme = iq_scheme_derive(corpus);
+    g_autoptr(IqLinearizer) linearizer =
+        iq_linearizer_new(mode, source.tokenizer, manifest->scheme);
+    Job job = {linearizer, manifest->scheme,
+               roundtrip ? manifest->settings.decode.window : manifest->settings.train_window,
                stream};
     for (int d = 0; d < iq_len(corpus); d++) {
         if (!iq_document_require_text(corpus->pdata[d], error) ||
-            !iq_scheme_check(manifest.scheme, corpus->pdata[d], error))
+            !iq_scheme_check(manifest->scheme, corpus->pdata[d], error))
             return false;
         (roundtrip ? write_roundtrip : write_sequences)(&job, corpus->pdata[d]);
     }
@@ -104,7 +91,7 @@ bool command_linearize(char ***arguments, GError **error)
     bool copy = method && g_ascii_strcasecmp(method, "copy") == 0;
     if (method && !copy && g_ascii_strcasecmp(method, "partial") != 0)
         return fail_usage(error, "the method is partial or copy, not \"%s\"", method);
-    g_autoptr(GPtrArray) corpus = load_inputs(inputs, error);
+    g_autoptr(GPtrArray) corpus = iq_corpus_load_all((const char *const *)inputs, error);
     g_auto(Destination) destination = {0};
     return corpus && destination_open(&destination, output, inputs, error) &&
            run(name, copy ? IQ_COPY : IQ_PARTIAL, roundtrip, corpus, destination.stream, error) &&

@@ -15,6 +15,7 @@ static const Subcommand commands[] = {
     {"eval", command_eval, "Score predictions against a gold corpus"},
     {"linearize", command_linearize, "Show the sequences that a T5 model learns from"},
     {"data", command_data, "Work on corpora"},
+    {"shrink", command_shrink, "Trim a model's vocabulary and quantise its weights"},
     {NULL},
 };
 

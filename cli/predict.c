@@ -6,6 +6,8 @@
 #include "data/reader.h"
 #include "infer/model.h"
 
+#define DEFAULT_MODEL "de-news"
+
 /* Documents are gathered up to here, so that those of similar length can share a batch. */
 enum {
     CHUNK_TOKENS = 40000,
@@ -44,7 +46,7 @@ static bool read_input(Job *job, const char *path, GError **error)
         g_autoptr(IqDocument) document = NULL;
         if (iq_reader_next(reader, &document, &failure) && !document)
             return true;
-        if (!document || !iq_document_require_text(document, &failure)) {
+        if (!document || !iq_model_check(job->model, document, &failure)) {
             console_error(failure->message);
             job->failed++;
             continue;
@@ -76,15 +78,18 @@ bool command_predict(char ***arguments, GError **error)
 {
     g_autofree char *name = NULL, *output = NULL, *format = NULL;
     int beams = G_MININT;
+    double threshold = -G_MAXDOUBLE;
     DeviceOptions device = {0};
     const GOptionEntry entries[] = {
-        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name, "A trained model's folder or Hub name",
-         "M"},
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name,
+         "A trained model's folder, bundled name or Hub name (default: " DEFAULT_MODEL ")", "M"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "OUT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, "jsonl", "F"},
         {"beams", 0, 0, G_OPTION_ARG_INT, &beams, "Hypotheses in the search (default: the model's)",
          "N"},
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &threshold,
+         "The confidence that a result must reach (default: the model's)", "T"},
         {NULL},
     };
     if (!parse_options(arguments, "INPUT…",
@@ -92,17 +97,21 @@ bool command_predict(char ***arguments, GError **error)
                        entries, &device, error))
         return false;
     char **inputs = *arguments + 1;
-    if (!name || !*inputs)
-        return fail_usage(error, "name a model with --model, and at least one input");
+    if (!*inputs)
+        return fail_usage(error, "name at least one input");
     if (format && g_ascii_strcasecmp(format, "jsonl") != 0)
         return fail_usage(error, "the format is jsonl, not \"%s\"", format);
     if (beams != G_MININT && (beams < 1 || beams > IQ_MAX_BEAMS))
         return fail_usage(error, "--beams must be from 1 to %d", IQ_MAX_BEAMS);
-    g_autoptr(IqModel) model = iq_model_load(name, device.device, error);
+    if (threshold != -G_MAXDOUBLE && !(threshold >= 0.01 && threshold <= 1))
+        return fail_usage(error, "--threshold must be from 0.01 to 1");
+    g_autoptr(IqModel) model = iq_model_load(name ? name : DEFAULT_MODEL, device.device, error);
     g_auto(Destination) destination = {0};
     if (!model || !destination_open(&destination, output, inputs, error))
         return false;
     if (beams > 0)
         model->manifest.settings.decode.beams = beams;
+    if (threshold > 0)
+        model->manifest.settings.decode.threshold = threshold;
     return run(model, inputs, &destination, error);
 }

@@ -22,20 +22,33 @@ static bool check_document(IqDocument *document, GHashTable *by_name, GError **e
     return true;
 }
 
-GPtrArray *iq_corpus_load(const char *path, GError **error)
+static bool add_documents(GPtrArray *corpus, const char *path, GHashTable *by_name, GError **error)
 {
-    g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(IqReader) reader = iq_reader_new(path);
     IqDocument *document;
     while (iq_reader_next(reader, &document, error)) {
         if (!document)
-            return g_steal_pointer(&corpus);
+            return true;
         g_ptr_array_add(corpus, document);
         if (!check_document(document, by_name, error))
             break;
     }
-    return NULL;
+    return false;
+}
+
+GPtrArray *iq_corpus_load_all(const char *const *paths, GError **error)
+{
+    g_autoptr(GPtrArray) corpus = iq_corpus_new();
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; *paths; paths++)
+        if (!add_documents(corpus, *paths, by_name, error))
+            return NULL;
+    return g_steal_pointer(&corpus);
+}
+
+GPtrArray *iq_corpus_load(const char *path, GError **error)
+{
+    return iq_corpus_load_all((const char *[]){path, NULL}, error);
 }
 
 bool iq_corpus_save(const GPtrArray *corpus, const IqScheme *scheme, const char *path,
@@ -70,6 +83,7 @@ void iq_corpus_checksum(const GPtrArray *corpus, GChecksum *checksum)
     for (int d = 0; d < iq_len(corpus); d++) {
         const IqDocument *document = corpus->pdata[d];
         checksum_ranges(checksum, document->sentences);
+        iq_checksum_string(checksum, document->text);
         for (int t = 0; t < iq_len(document->tokens); t++)
             iq_checksum_string(checksum, iq_document_token(document, t)->text);
         iq_checksum_int(checksum, document->groups->len);

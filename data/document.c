@@ -44,6 +44,7 @@ void iq_document_free(IqDocument *document)
     g_array_unref(document->tokens);
     g_array_unref(document->sentences);
     g_ptr_array_unref(document->groups);
+    g_clear_pointer(&document->token_scores, g_array_unref);
     cJSON_Delete(document->extra);
     g_string_chunk_free(document->strings);
     g_free(document);
@@ -94,6 +95,18 @@ void iq_document_take_groups(IqDocument *document, GPtrArray *groups)
     g_ptr_array_unref(document->groups);
     document->groups = groups;
     document->annotated = true;
+}
+
+bool *iq_document_quoted(const IqDocument *document)
+{
+    bool *quoted = g_new0(bool, document->tokens->len + 1);
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        const GArray *quote = iq_group_quote(document->groups->pdata[g]);
+        for (int r = 0; r < iq_len(quote); r++)
+            memset(quoted + iq_range_at(quote, r).begin, true,
+                   iq_range_size(iq_range_at(quote, r)));
+    }
+    return quoted;
 }
 
 bool iq_document_require_text(const IqDocument *document, GError **error)

@@ -17,13 +17,15 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *origin;      /* file and line, for messages */
-    char *text;        /* NULL in a file of bare predictions, which then has no tokens either */
-    GArray *tokens;    /* IqToken, in text order */
-    GArray *sentences; /* IqRange of tokens; together they hold each token once */
-    GPtrArray *groups; /* IqGroup */
-    bool annotated;    /* whether the file listed groups, even none */
-    cJSON *extra;      /* the file's other keys, which are written back */
+    char *origin;         /* file and line, for messages */
+    char *text;           /* NULL in a file of bare predictions, which then has no tokens either */
+    GArray *tokens;       /* IqToken, in text order */
+    GArray *sentences;    /* IqRange of tokens; together they hold each token once */
+    GPtrArray *groups;    /* IqGroup */
+    GArray *token_scores; /* from a tagger, else NULL: float, how surely each token is quoted; NaN
+                             if it was not asked */
+    bool annotated;       /* whether the file listed groups, even none */
+    cJSON *extra;         /* the file's other keys, which are written back */
     GStringChunk *strings;
 } IqDocument;
 
@@ -42,6 +44,9 @@ bool iq_document_set_text(IqDocument *document, const char *text, GError **error
 /* Appends the token at these code points, which must lie in the text and after the last token. */
 bool iq_document_add_token(IqDocument *document, IqRange characters, GError **error);
 void iq_document_take_groups(IqDocument *document, GPtrArray *groups);
+
+/* For each token, whether it lies in any quote. */
+bool *iq_document_quoted(const IqDocument *document);
 
 /* Fails, with the document's place, if it has no tokens for a model to read. */
 bool iq_document_require_text(const IqDocument *document, GError **error);

@@ -47,14 +47,15 @@ static bool unpack_file(const char *name, GBytes *content, void *context, GError
     return iq_write_file(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content), error);
 }
 
-static bool download_and_unpack(const IqCorpusSource *source, const char *url, const char *scratch,
-                                Unpacking *unpacking, GError **error)
+static bool download_and_unpack(const IqCorpusSource *source, const char *url, Unpacking *unpacking,
+                                GError **error)
 {
     const gint64 max_file_size = (gint64)1 << 30;
-    g_autofree char *path = g_build_filename(scratch, "archive", NULL);
+    g_autofree char *path = g_build_filename(unpacking->folder, "archive", NULL);
     if (!iq_http_download(url, NULL, path, source->name, error))
         return false;
     g_autoptr(GBytes) archive = iq_map_file(path, error);
+    g_unlink(path);
     if (!archive || !iq_archive_read(archive, max_file_size, unpack_file, unpacking, error))
         return iq_fail_at(error, "%s: ", url);
     return unpacking->count > 0 || iq_fail_input(error, "%s holds no file of the corpus", url);
@@ -63,26 +64,16 @@ static bool download_and_unpack(const IqCorpusSource *source, const char *url, c
 int iq_corpus_fetch(const IqCorpusSource *source, const char *mirror, const char *folder,
                     GError **error)
 {
-    if (g_file_test(folder, G_FILE_TEST_EXISTS)) {
-        iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder",
-                folder);
+    g_auto(IqNewFolder) target = {0};
+    if (!iq_new_folder_open(&target, folder, error))
         return -1;
-    }
-    g_autofree char *target = g_canonicalize_filename(folder, NULL);
-    g_autofree char *scratch = g_strconcat(target, ".XXXXXX", NULL);
-    if (!iq_make_parent(target, error) ||
-        !(g_mkdtemp(scratch) || iq_fail_errno(error, "create", folder)))
-        return -1;
-
     g_autofree char *url =
         g_strdup_printf("%s/%s/tar.gz/%s", mirror ? mirror : "https://codeload.github.com",
                         source->repository, source->commit);
     g_autofree char *pattern = g_strdup_printf("^[^/]+/%s$", source->files);
     g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *unpacked = g_build_filename(scratch, "corpus", NULL);
-    Unpacking unpacking = {wanted, unpacked, 0};
-    bool ok = download_and_unpack(source, url, scratch, &unpacking, error) &&
-              (g_rename(unpacked, target) == 0 || iq_fail_errno(error, "create", folder));
-    iq_remove_tree(scratch);
+    Unpacking unpacking = {wanted, target.temporary, 0};
+    bool ok =
+        download_and_unpack(source, url, &unpacking, error) && iq_new_folder_commit(&target, error);
     return ok ? unpacking.count : -1;
 }

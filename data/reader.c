@@ -119,7 +119,8 @@ static bool read_line(IqReader *reader, IqDocument **document, GError **error)
         *document = json ? iq_document_from_json(json, origin, error) : NULL;
         ok = *document != NULL;
         /* A file that is not JSON Lines at all earns one message, not one for each line. */
-        foreign = !json && reader->position == 1 && !strstr(line->str, "\"documentName\"");
+        foreign = !json && reader->position == 1 && !strstr(line->str, "\"documentName\"") &&
+                  !strstr(line->str, "\"tokens\"");
     }
     if (c != '\n' || foreign)
         close_file(reader);

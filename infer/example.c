@@ -1,10 +1,13 @@
 #include "infer/example.h"
 
+#include "linearize/merge.h"
+
 static void example_free(void *data)
 {
     IqExample *example = data;
     for (int f = 0; f < IQ_EXAMPLE_FIELDS; f++)
         g_array_unref(example->fields[f]);
+    g_array_unref(example->states);
     g_free(example);
 }
 
@@ -16,7 +19,9 @@ GPtrArray *iq_examples_new(void)
 IqExample *iq_examples_add(GPtrArray *examples, int document, IqRange tokens)
 {
     IqExample *example = g_new(IqExample, 1);
-    *example = (IqExample){.document = document, .tokens = tokens};
+    *example = (IqExample){.document = document,
+                           .tokens = tokens,
+                           .states = g_array_new(FALSE, FALSE, sizeof(guint16))};
     for (int f = 0; f < IQ_EXAMPLE_FIELDS; f++)
         example->fields[f] = iq_ints_new();
     g_ptr_array_add(examples, example);
@@ -51,4 +56,18 @@ GPtrArray *iq_examples_batch(const GPtrArray *examples, int pieces)
         g_ptr_array_add(batches, batch);
     }
     return batches;
+}
+
+void iq_examples_merge(const GPtrArray *examples, GHashTable *found, GPtrArray *corpus)
+{
+    for (int d = 0, i = 0; d < iq_len(corpus); d++) {
+        IqMerger *merger = iq_merger_new();
+        for (; i < iq_len(examples) && ((const IqExample *)examples->pdata[i])->document == d;
+             i++) {
+            const IqExample *example = examples->pdata[i];
+            iq_merger_take(merger, example->tokens, g_hash_table_lookup(found, example));
+            g_hash_table_steal(found, example);
+        }
+        iq_document_take_groups(corpus->pdata[d], iq_merger_finish(merger));
+    }
 }

@@ -14,6 +14,8 @@ typedef struct {
     int length;                        /* in pieces, for batching */
     int weight;                        /* its share in the denominator of a batch's loss */
     GArray *fields[IQ_EXAMPLE_FIELDS]; /* of int */
+    GArray
+        *states; /* float16 as guint16: the output of frozen layers, where it was computed ahead */
 } IqExample;
 
 /* An array that owns its examples. */
@@ -29,3 +31,7 @@ GPtrArray *iq_examples_field(const GPtrArray *examples, int field);
 GPtrArray *iq_examples_batch(const GPtrArray *examples, int pieces);
 /* For g_ptr_array_sort. */
 int iq_examples_longest_first(const void *a, const void *b);
+
+/* Gives each document of `corpus` the groups of its examples, merged. `found` maps each example to
+ * a GPtrArray of groups, which are taken out of it. */
+void iq_examples_merge(const GPtrArray *examples, GHashTable *found, GPtrArray *corpus);

@@ -8,10 +8,10 @@ static const char authors_scheme[] =
 #include "infer/authors_scheme.json.inc"
     ;
 
-/* The authors store no description, but their tokens give the model away. */
-static void recognise_authors(IqManifest *manifest, const IqTokenizer *tokenizer)
+void iq_manifest_infer(IqManifest *manifest, const IqTokenizer *tokenizer)
 {
-    if (iq_tokenizer_find(tokenizer, "<copy>") < 0 || iq_tokenizer_find(tokenizer, "<addr>") < 0)
+    if (manifest->method || iq_tokenizer_find(tokenizer, "<copy>") < 0 ||
+        iq_tokenizer_find(tokenizer, "<addr>") < 0)
         return;
     g_autoptr(cJSON) scheme = cJSON_Parse(authors_scheme);
     manifest->scheme = iq_scheme_from_json(scheme, NULL);
@@ -25,20 +25,19 @@ static bool read_json(IqManifest *manifest, const cJSON *json, GError **error)
     const char *method = iq_json_string(json, "method", "");
     if (!(manifest->method = iq_method_find(method)))
         return iq_fail_input(error, "this version of inquit has no method \"%s\"", method);
+    manifest->inventory = cJSON_Duplicate(iq_json_get(json, "inventory"), true);
+    manifest->encoder = g_strdup(iq_json_string(json, "encoder", NULL));
     IqKeyBinding bindings[] = {{iq_settings_keys, &manifest->settings}, {NULL}};
     return (manifest->scheme = iq_scheme_from_json(iq_json_get(json, "scheme"), error)) &&
            iq_keys_read(bindings, iq_json_get(json, "settings"), error);
 }
 
-bool iq_manifest_load(IqManifest *manifest, const char *folder, const IqTokenizer *tokenizer,
-                      GError **error)
+bool iq_manifest_load(IqManifest *manifest, const char *folder, GError **error)
 {
     *manifest = (IqManifest){0};
     iq_keys_set_defaults((IqKeyBinding[]){{iq_settings_keys, &manifest->settings}, {NULL}});
-    if (!iq_file_exists(folder, file_name)) {
-        recognise_authors(manifest, tokenizer);
+    if (!iq_file_exists(folder, file_name))
         return true;
-    }
     g_autofree char *path = g_build_filename(folder, file_name, NULL);
     g_autoptr(cJSON) json = iq_json_load_object(path, error);
     return json && iq_json_check_format(json, IQ_MODEL_FORMAT, path, error) &&
@@ -51,12 +50,18 @@ bool iq_manifest_save(const IqManifest *manifest, const char *folder, GError **e
     g_autoptr(cJSON) json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", IQ_MODEL_FORMAT);
     cJSON_AddStringToObject(json, "method", manifest->method->name);
+    if (manifest->encoder)
+        cJSON_AddStringToObject(json, "encoder", manifest->encoder);
     cJSON_AddItemToObject(json, "scheme", iq_scheme_to_json(manifest->scheme));
     cJSON_AddItemToObject(json, "settings", iq_keys_write(bindings));
+    if (manifest->inventory)
+        cJSON_AddItemReferenceToObject(json, "inventory", manifest->inventory);
     return iq_json_save(json, folder, file_name, error);
 }
 
 void iq_manifest_clear(IqManifest *manifest)
 {
     g_clear_pointer(&manifest->scheme, iq_scheme_free);
+    g_clear_pointer(&manifest->inventory, cJSON_Delete);
+    g_clear_pointer(&manifest->encoder, g_free);
 }

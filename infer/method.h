@@ -2,6 +2,7 @@
 #pragma once
 
 #include "infer/example.h"
+#include "infer/settings.h"
 #include "model/parameters.h"
 
 typedef struct IqModel IqModel;
@@ -11,20 +12,36 @@ typedef enum {
     IQ_FOR_PREDICTION
 } IqPurpose;
 
+/* Where a method's parameters come from. */
+typedef struct {
+    const cJSON *config; /* the network's config.json */
+    IqLoader network;
+    IqLoader head; /* what a method puts on top of a pretrained network */
+} IqBuild;
+
 typedef struct {
     const char *name;
-    const char *defaults; /* JSON: where its defaults differ from the keys' own */
+    const char *defaults;  /* JSON: where its defaults differ from the keys' own */
+    bool loss_per_example; /* a batch's loss is a mean over examples, not over their weights */
 
-    /* Sets the model's `state`. `config` is the network's config.json. */
-    bool (*build)(IqModel *model, const cJSON *config, IqLoader *loader, GError **error);
+    /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
+    cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);
+    /* Sets the model's `state`. */
+    bool (*build)(IqModel *model, IqBuild *build, GError **error);
     const cJSON *(*network_config)(const IqModel *model);
     GDestroyNotify free;
 
+    /* Optional: fails if a document lacks something that the model reads. */
+    bool (*check)(const IqModel *model, const IqDocument *document, GError **error);
+    /* Appends the pieces that the model needs for a document, beside those of its words. */
+    void (*list_pieces)(const IqModel *model, const IqDocument *document, GArray *ids);
     /* Adds all that examples depend on beside the corpus and the tokenizer. */
     void (*fingerprint)(const IqModel *model, IqPurpose purpose, GChecksum *checksum);
     /* Appends the examples of a corpus, in its order. */
     bool (*encode)(const IqModel *model, const GPtrArray *corpus, IqPurpose purpose,
                    GPtrArray *examples, GError **error);
+    /* Optional: gives examples their `states`, which saves time if they are used more than once. */
+    bool (*precompute)(const IqModel *model, const GPtrArray *examples, GError **error);
     /* The sum over a batch of training examples from `corpus`. */
     Tensor (*loss)(Scope *scope, const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
                    const GPtrArray *batch);

@@ -1,21 +1,40 @@
 #include "infer/model.h"
 
 #include "data/corpus.h"
-#include "model/hub.h"
 
-static bool build_network(IqModel *model, const char *folder, bool pretrained, int device,
-                          GError **error)
+/* Each folder may be NULL, for random weights. */
+static bool build(IqModel *model, const IqSource *source, const char *network_folder,
+                  const char *head_folder, int device, GError **error)
 {
     bool narrow = device != AT_CPU && model->manifest.settings.precision == IQ_PRECISION_BF16;
     model->pass = (IqPass){.device = device, .type = narrow ? AT_BFLOAT16 : AT_FLOAT32};
     model->parameters = iq_parameters_new(device);
-    g_autofree char *path = g_build_filename(folder, "config.json", NULL);
+    model->pinned = network_folder ? g_strdup(iq_source_network(source)->pinned) : NULL;
+    g_autofree char *path =
+        g_build_filename(iq_source_network(source)->folder, "config.json", NULL);
     g_autoptr(cJSON) config = iq_json_load_object(path, error);
-    g_autoptr(IqWeights) weights = config && pretrained ? iq_weights_load(folder, error) : NULL;
-    if (!config || (pretrained && !weights))
+    g_autoptr(IqWeights) network = NULL;
+    g_autoptr(IqWeights) head = NULL;
+    if (!config || (network_folder && !(network = iq_weights_load(network_folder, error))) ||
+        (head_folder && head_folder != network_folder &&
+         !(head = iq_weights_load(head_folder, error))))
         return false;
-    IqLoader loader = {.parameters = model->parameters, .weights = weights, .config_path = path};
-    return model->manifest.method->build(model, config, &loader, error);
+    IqBuild from = {config,
+                    {model->parameters, network, path},
+                    {model->parameters, head_folder == network_folder ? network : head, path}};
+    return model->manifest.method->build(model, &from, error);
+}
+
+static bool network_is_frozen(const IqModel *model)
+{
+    bool some_frozen = false;
+    for (int i = 0; i < iq_len(model->parameters->list); i++) {
+        IqLearning learning = iq_parameter_at(model->parameters, i)->learning;
+        if (learning == IQ_LEARNS_SLOWLY)
+            return false;
+        some_frozen |= learning == IQ_FROZEN;
+    }
+    return some_frozen;
 }
 
 IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, int device,
@@ -23,42 +42,57 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
 {
     g_autoptr(IqModel) model = g_new0(IqModel, 1);
     model->manifest = manifest;
-    g_autoptr(IqModelFiles) files = iq_model_files_find(name, pretrained, error);
-    g_auto(IqManifest) earlier = {0};
-    if (!files || !(model->tokenizer = iq_tokenizer_load(files->folder, error)) ||
-        !iq_manifest_load(&earlier, files->folder, model->tokenizer, error))
+    g_auto(IqSource) source = {0};
+    if (!iq_source_open(&source, name, pretrained, error))
         return NULL;
-    if (earlier.scheme)
-        iq_scheme_inherit_tags(manifest.scheme, earlier.scheme);
-    return build_network(model, files->folder, pretrained, device, error) ? g_steal_pointer(&model)
-                                                                          : NULL;
+    model->tokenizer = g_steal_pointer(&source.tokenizer);
+    if (source.manifest.scheme)
+        iq_scheme_inherit_tags(manifest.scheme, source.manifest.scheme);
+    if (!build(model, &source, pretrained ? iq_source_network(&source)->folder : NULL, NULL, device,
+               error))
+        return NULL;
+    model->manifest.encoder = network_is_frozen(model) ? g_strdup(model->pinned) : NULL;
+    return g_steal_pointer(&model);
+}
+
+IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
+{
+    g_autoptr(IqModel) model = g_new0(IqModel, 1);
+    model->manifest = source->manifest;
+    source->manifest = (IqManifest){0};
+    model->tokenizer = g_steal_pointer(&source->tokenizer);
+    bool ok =
+        build(model, source, iq_source_network(source)->folder, source->own->folder, device, error);
+    return ok ? g_steal_pointer(&model) : NULL;
 }
 
 IqModel *iq_model_load(const char *name, int device, GError **error)
 {
-    g_autoptr(IqModel) model = g_new0(IqModel, 1);
-    g_autoptr(IqModelFiles) files = iq_model_files_find(name, true, error);
-    if (!files || !(model->tokenizer = iq_tokenizer_load(files->folder, error)) ||
-        !iq_manifest_load(&model->manifest, files->folder, model->tokenizer, error))
+    g_auto(IqSource) source = {0};
+    if (!iq_source_open(&source, name, true, error))
         return NULL;
-    if (!model->manifest.method) {
-        iq_fail_input(error,
-                      "model \"%s\" has no inquit.json: it must be trained first, with "
-                      "`inquit train`",
-                      name);
-        return NULL;
-    }
-    return build_network(model, files->folder, true, device, error) ? g_steal_pointer(&model)
-                                                                    : NULL;
+    if (source.manifest.method)
+        return iq_model_from_source(&source, device, error);
+    iq_fail_input(error,
+                  "model \"%s\" has no inquit.json: it must be trained first, with `inquit train`",
+                  name);
+    return NULL;
 }
 
 bool iq_model_save(const IqModel *model, const char *folder, GError **error)
 {
+    bool whole = !model->manifest.encoder;
+    g_autoptr(IqParameters) stored = iq_parameters_new(model->parameters->device);
+    for (int i = 0; i < iq_len(model->parameters->list); i++) {
+        const IqParameter *parameter = iq_parameter_at(model->parameters, i);
+        if (whole || parameter->learning != IQ_FROZEN)
+            iq_parameters_share(stored, parameter->name, parameter->value);
+    }
     g_autofree char *weights = g_build_filename(folder, iq_weight_formats[0].whole, NULL);
-    return iq_parameters_save(model->parameters, NULL, weights, error) &&
+    return iq_parameters_save(stored, NULL, weights, error) &&
            iq_json_save(model->manifest.method->network_config(model), folder, "config.json",
                         error) &&
-           iq_tokenizer_save(model->tokenizer, folder, error) &&
+           (!whole || iq_tokenizer_save(model->tokenizer, NULL, folder, error)) &&
            iq_manifest_save(&model->manifest, folder, error);
 }
 
@@ -71,7 +105,15 @@ void iq_model_free(IqModel *model)
     iq_parameters_free(model->parameters);
     iq_tokenizer_free(model->tokenizer);
     iq_manifest_clear(&model->manifest);
+    g_free(model->pinned);
     g_free(model);
+}
+
+bool iq_model_check(const IqModel *model, const IqDocument *document, GError **error)
+{
+    const IqMethod *method = model->manifest.method;
+    return iq_document_require_text(document, error) &&
+           (!method->check || method->check(model, document, error));
 }
 
 GPtrArray *iq_model_encode(const IqModel *model, const GPtrArray *corpus, IqPurpose purpose,
@@ -79,7 +121,7 @@ GPtrArray *iq_model_encode(const IqModel *model, const GPtrArray *corpus, IqPurp
 {
     NO_GRAD;
     for (int d = 0; d < iq_len(corpus); d++)
-        if (!iq_document_require_text(corpus->pdata[d], error))
+        if (!iq_model_check(model, corpus->pdata[d], error))
             return NULL;
     g_autoptr(GPtrArray) examples = iq_examples_new();
     bool ok = model->manifest.method->encode(model, corpus, purpose, examples, error);

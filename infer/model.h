@@ -1,26 +1,31 @@
 /* A network with its tokenizer, labels and method: the one interface for predicting. */
 #pragma once
 
-#include "infer/manifest.h"
+#include "infer/source.h"
 
 struct IqModel {
     IqManifest manifest;
     IqTokenizer *tokenizer;
     IqParameters *parameters;
-    IqPass pass; /* for prediction */
-    void *state; /* the method's */
+    char *pinned; /* NAME@COMMIT if the network's weights came from the Hub, else NULL */
+    IqPass pass;  /* for prediction */
+    void *state;  /* the method's */
 };
 
-/* A model to be trained, which takes the scheme of `manifest`. It starts from the weights of `name`
- * if `pretrained`, else from random ones of that shape. */
+/* A model to be trained, which takes what `manifest` holds. Its network starts from the weights of
+ * `name` if `pretrained`, else from random ones of that shape. */
 IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, int device,
                       GError **error);
-/* A trained model, by folder or Hub name. */
+/* A trained model, by any name that iq_model_files_find takes. */
 IqModel *iq_model_load(const char *name, int device, GError **error);
+/* The same from a trained source, whose manifest and tokenizer it takes. */
+IqModel *iq_model_from_source(IqSource *source, int device, GError **error);
 bool iq_model_save(const IqModel *model, const char *folder, GError **error);
 void iq_model_free(IqModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModel, iq_model_free)
 
+/* Fails, with the document's place, if the model cannot read it. */
+bool iq_model_check(const IqModel *model, const IqDocument *document, GError **error);
 GPtrArray *iq_model_encode(const IqModel *model, const GPtrArray *corpus, IqPurpose purpose,
                            GError **error);
 /* A copy of `corpus` with predicted groups. `examples` are its own for prediction, or NULL. */

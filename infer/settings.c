@@ -5,7 +5,8 @@
 #define FIELD(name) offsetof(IqSettings, name)
 
 enum {
-    MAX_WINDOW = 16384
+    MAX_WINDOW = 16384,
+    MAX_LAYERS = 1024
 };
 
 const IqKey iq_settings_keys[] = {
@@ -18,10 +19,35 @@ const IqKey iq_settings_keys[] = {
      .choices = (const char *const[]){"bf16", "fp32", NULL}},
     {"train.window", IQ_KEY_INT, FIELD(train_window), "2048",
      "Pieces in a training window of `partial` and `copy`", IQ_MIN_WINDOW, MAX_WINDOW},
+    {"encoder.layers", IQ_KEY_INT, FIELD(encoder.layers), "null",
+     "How many of an encoder's layers are kept, from the first; by default all", 1, MAX_LAYERS},
+    {"encoder.frozen_layers", IQ_KEY_INT, FIELD(encoder.frozen_layers), "null",
+     "How many of those do not learn; by default all. Their output is cached", 0, MAX_LAYERS},
+    {"encoder.train_embeddings", IQ_KEY_BOOL, FIELD(encoder.train_embeddings), "false",
+     "Let the encoder's embeddings learn too; no layer may be frozen"},
+    {"encoder.window", IQ_KEY_INT, FIELD(encoder.window), "256",
+     "Pieces that the encoder reads at once, at most its positions", IQ_MIN_WINDOW, MAX_WINDOW},
+    {"encoder.quotation_marks", IQ_KEY_STRING, FIELD(encoder.quotation_marks), "null",
+     "An opening and a closing mark, such as `„“`, that the encoder sees in place of any double "
+     "quotation marks"},
+    {"spans.width", IQ_KEY_INT, FIELD(spans.width), "256", "The width of a head; an even number", 2,
+     4096},
+    {"spans.heads", IQ_KEY_INT, FIELD(spans.heads), "1",
+     "Heads that learn side by side, and whose outputs are averaged", 1, 64},
+    {"tagger.lemmas", IQ_KEY_BOOL, FIELD(tagger.lemmas), "false",
+     "Embed each document's list `lemmas`"},
+    {"tagger.pos", IQ_KEY_BOOL, FIELD(tagger.pos), "false", "Embed each document's list `pos`"},
+    {"tagger.non_finite_verb", IQ_KEY_BOOL, FIELD(tagger.non_finite_verb), "false",
+     "Embed each document's list `non_finite_verb`"},
+    {"tagger.punctuation", IQ_KEY_BOOL, FIELD(tagger.punctuation), "true",
+     "`false` hides punctuation tokens from the tagger, and from its scores"},
+    {"decode.threshold", IQ_KEY_NUMBER, FIELD(decode.threshold), "0.3",
+     "The confidence that a group of `spans`, or a token of `tagger`, must reach", 0.01, 1},
     {"decode.beams", IQ_KEY_INT, FIELD(decode.beams), "4", "Hypotheses in the beam search", 1,
      IQ_MAX_BEAMS},
     {"decode.window", IQ_KEY_INT, FIELD(decode.window), "4096",
-     "Pieces up to which a document is decoded whole", IQ_MIN_WINDOW, MAX_WINDOW},
+     "Pieces up to which a document is taken whole; `spans` and `tagger` also train on that many",
+     IQ_MIN_WINDOW, MAX_WINDOW},
     {"decode.length_penalty", IQ_KEY_NUMBER, FIELD(decode.length_penalty), "1",
      "A hypothesis scores its log-probability over its length to this power", 0, 10},
     {"decode.length_limit", IQ_KEY_NUMBER, FIELD(decode.length_limit), "3",

@@ -21,8 +21,19 @@ typedef struct {
     IqPrecision precision;
     int train_window;
     struct {
+        int layers, frozen_layers, window;
+        bool train_embeddings;
+        const char *quotation_marks;
+    } encoder;
+    struct {
+        int width, heads;
+    } spans;
+    struct {
+        bool lemmas, pos, non_finite_verb, punctuation;
+    } tagger;
+    struct {
         int beams, window, batch_pieces;
-        double length_penalty, length_limit;
+        double length_penalty, length_limit, threshold;
     } decode;
 } IqSettings;
 

@@ -136,6 +136,7 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
         g_hash_table_insert(by_name, ((IqDocument *)predicted->pdata[d])->name,
                             predicted->pdata[d]);
     g_autoptr(GPtrArray) none = iq_groups_new();
+    g_autoptr(GArray) tagged = g_array_new(FALSE, FALSE, sizeof(IqTagged));
     for (int d = 0; d < iq_len(gold); d++) {
         const IqDocument *truth = gold->pdata[d],
                          *guess = g_hash_table_lookup(by_name, truth->name);
@@ -143,7 +144,10 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
             return NULL;
         count_groups(scores, truth->groups, guess ? guess->groups : none);
         scores->missing += !guess;
+        if (guess && guess->token_scores && guess->text && truth->text)
+            iq_tagged_add(tagged, truth, guess);
     }
+    scores->tokens = iq_score_tokens(tagged);
     scores->documents = iq_len(gold);
     scores->extra = iq_len(predicted) - (scores->documents - scores->missing);
     return g_steal_pointer(&scores);

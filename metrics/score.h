@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "data/document.h"
+#include "metrics/tokens.h"
 
 enum {
     IQ_MAX_GROUP_PAIRS = 25000000
@@ -26,6 +26,7 @@ typedef struct {
     IqSpanTallies official; /* means over parts */
     IqSpanTallies pooled;   /* sums over tokens */
     IqTally type, medium;
+    IqTokenScores tokens;
     GTree *by_role, *by_type; /* label to IqTally */
     int documents;
     int missing, extra; /* documents only in the gold corpus, and only in the predicted one */

@@ -17,6 +17,17 @@ static void add_spans_json(cJSON *json, IqSpanTallies tallies)
     add_json("joint", &tallies.joint, json);
 }
 
+static void add_tokens_json(cJSON *json, IqTokenScores scores)
+{
+    cJSON_AddNumberToObject(json, "accuracy", scores.accuracy);
+    cJSON_AddNumberToObject(json, "precision", scores.precision);
+    cJSON_AddNumberToObject(json, "recall", scores.recall);
+    cJSON_AddNumberToObject(json, "f1", scores.f1);
+    cJSON_AddNumberToObject(json, "pr_auc", scores.pr_auc);
+    cJSON_AddNumberToObject(json, "all_reported_f1", scores.all_reported_f1);
+    cJSON_AddNumberToObject(json, "count", scores.count);
+}
+
 cJSON *iq_scores_to_json(const IqScores *scores)
 {
     cJSON *json = cJSON_CreateObject();
@@ -26,6 +37,8 @@ cJSON *iq_scores_to_json(const IqScores *scores)
     g_tree_foreach(scores->by_role, add_json, cJSON_AddObjectToObject(json, "by_role"));
     g_tree_foreach(scores->by_type, add_json, cJSON_AddObjectToObject(json, "by_type"));
     add_spans_json(cJSON_AddObjectToObject(json, "pooled"), scores->pooled);
+    if (scores->tokens.count > 0)
+        add_tokens_json(cJSON_AddObjectToObject(json, "tokens"), scores->tokens);
     cJSON_AddNumberToObject(json, "documents", scores->documents);
     return json;
 }
@@ -51,8 +64,31 @@ static void append_figures(GString *table, IqTally tally, int first_width)
                            100 * iq_precision(tally), 100 * iq_recall(tally), 100 * iq_f1(tally));
 }
 
+static const char tokens_heading[] =
+    "| Tokens | Accuracy | Precision | Recall |    F1 | PR-AUC | F1 if all were reported |\n"
+    "|--------|---------:|----------:|-------:|------:|-------:|------------------------:|\n";
+
+/* In fractions, as the tagger's paper gives them. */
+static void append_tokens(GString *table, const char *name, IqTokenScores scores)
+{
+    append_label(table, name, 6);
+    g_string_append_printf(table, " %8.3f | %9.3f | %6.3f | %5.3f | %6.3f | %23.3f |\n",
+                           scores.accuracy, scores.precision, scores.recall, scores.f1,
+                           scores.pr_auc, scores.all_reported_f1);
+}
+
+static char *tokens_table(const char *const *names, IqScores *const *scores, int count)
+{
+    GString *table = g_string_new(tokens_heading);
+    for (int i = 0; i < count; i++)
+        append_tokens(table, names[i], scores[i]->tokens);
+    return g_string_free(table, FALSE);
+}
+
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count)
 {
+    if (count > 0 && scores[0]->tokens.count > 0)
+        return tokens_table(names, scores, count);
     GString *table = g_string_new("| Split | Quote P |     R |    F1 | Roles P |     R |    F1 "
                                   "| Joint P |     R |    F1 |  Type P |     R |    F1 |\n"
                                   "|-------|--------:|------:|------:|--------:|------:|------:"
@@ -108,6 +144,8 @@ static void append_labels(GString *table, const char *title, GTree *tallies)
 char *iq_scores_breakdown(const IqScores *scores)
 {
     GString *table = g_string_new(NULL);
+    if (scores->tokens.count > 0)
+        append_tokens(g_string_append(table, tokens_heading), "all", scores->tokens);
     append_spans(table, "Official score (macro average)", scores->official);
     append_row("type", (void *)&scores->type, table);
     append_row("medium", (void *)&scores->medium, table);

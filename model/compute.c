@@ -33,6 +33,19 @@ Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device)
     return at_from_data(scope, values->data, AT_INT32, DIMS(values->len), device);
 }
 
+Tensor iq_floats_tensor(Scope *scope, const GArray *values, int columns, int device)
+{
+    return at_from_data(scope, values->data, AT_FLOAT32, DIMS(values->len / columns, columns),
+                        device);
+}
+
+GArray *iq_tensor_floats(Tensor tensor)
+{
+    GArray *values = iq_floats_new((int)at_count(tensor));
+    at_to_data(tensor, AT_FLOAT32, values->data, values->len);
+    return values;
+}
+
 IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pass)
 {
     int count = iq_len(rows), length = 1;

@@ -10,9 +10,10 @@
 
 typedef struct {
     int device;
-    AtType type;        /* of matrix products; weights and residual streams stay in float32 */
-    double dropout;     /* 0 except in training */
-    bool checkpointing; /* recompute layers in the backward pass */
+    AtType type;            /* of matrix products; weights and residual streams stay in float32 */
+    double dropout;         /* 0 except in training */
+    double encoder_dropout; /* the same, inside a BERT-like encoder */
+    bool checkpointing;     /* recompute layers in the backward pass */
 } IqPass;
 
 /* Reads "auto", "cpu", "cuda" or "cuda:N". */
@@ -22,6 +23,10 @@ bool iq_device_parse(const char *name, int *device, GError **error);
 bool iq_check_tensors(GError **error);
 
 Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device);
+/* A float32 matrix from an array of float. */
+Tensor iq_floats_tensor(Scope *scope, const GArray *values, int columns, int device);
+/* All values of a tensor, as an array of float. */
+GArray *iq_tensor_floats(Tensor tensor);
 
 /* Sequences of ids, padded to one length. */
 typedef struct {

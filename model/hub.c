@@ -15,8 +15,15 @@ static bool fetch_all(const IqHubRepository *repository, const char *const *file
 
 static bool fetch_description(const IqHubRepository *repository, GError **error)
 {
-    static const char *const common[] = {"config.json", "inquit.json", "tokenizer_config.json",
-                                         "spiece.model", NULL};
+    static const char *const common[] = {"config.json",
+                                         "inquit.json",
+                                         "tokenizer_config.json",
+                                         "spiece.model",
+                                         "sentencepiece.bpe.model",
+                                         "vocab.txt",
+                                         "vocab.json",
+                                         "merges.txt",
+                                         NULL};
     static const char *const added_tokens[] = {"added_tokens.json", "tokenizer.json", NULL};
     if (!fetch_all(repository, common, error))
         return false;
@@ -60,20 +67,33 @@ static bool find_on_hub(IqModelFiles *files, const char *name, bool with_weights
         (with_weights && !fetch_weights(repository, error)))
         return false;
     files->folder = g_strdup(repository->snapshot);
-    files->name = g_strconcat(repository->name, "@", repository->commit, NULL);
+    files->pinned = g_strconcat(repository->name, "@", repository->commit, NULL);
     return iq_file_exists(files->folder, "config.json") ||
            iq_fail(error, IQ_ERROR_NOT_FOUND, "%s",
                    repository->offline ? "it is not in the cache, and the Hub is offline"
                                        : "the Hub has no such model or commit");
 }
 
+/* An installed program finds them beside itself, and one that was only built in its sources. */
+static char *find_bundled(const char *name)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *installed =
+        g_canonicalize_filename("../../share/inquit/pretrained", program ? program : "/");
+    const char *const places[] = {installed, IQ_SOURCE_FOLDER "/pretrained"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && !strchr(name, '/'); i++) {
+        g_autofree char *folder = g_build_filename(places[i], name, NULL);
+        if (iq_file_exists(folder, "inquit.json"))
+            return g_steal_pointer(&folder);
+    }
+    return NULL;
+}
+
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error)
 {
     g_autoptr(IqModelFiles) files = g_new0(IqModelFiles, 1);
-    if (g_file_test(name, G_FILE_TEST_IS_DIR)) {
-        files->folder = g_strdup(name);
-        files->name = g_canonicalize_filename(name, NULL);
-    } else if (!find_on_hub(files, name, with_weights, error)) {
+    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? g_strdup(name) : find_bundled(name);
+    if (!files->folder && !find_on_hub(files, name, with_weights, error)) {
         g_prefix_error(error, "model \"%s\": ", name);
         return NULL;
     }
@@ -85,6 +105,6 @@ void iq_model_files_free(IqModelFiles *files)
     if (!files)
         return;
     g_free(files->folder);
-    g_free(files->name);
+    g_free(files->pinned);
     g_free(files);
 }

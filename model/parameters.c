@@ -27,9 +27,28 @@ void iq_parameters_free(IqParameters *parameters)
 
 Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value)
 {
-    IqParameter parameter = {g_strdup(name), at_keep(&parameters->scope, value)};
+    IqParameter parameter = {g_strdup(name), at_keep(&parameters->scope, value), IQ_LEARNS};
     g_array_append_val(parameters->list, parameter);
     return parameter.value;
+}
+
+void iq_parameters_add_stored(IqParameters *parameters, const char *name, Tensor value, AtType type)
+{
+    enum {
+        FEWEST_COLUMNS = 64,
+        INT8_PEAK = 127
+    };
+    SCOPE(s);
+    if (at_rank(value) != 2 || at_size(value, 1) < FEWEST_COLUMNS)
+        type = AT_FLOAT32;
+    if (type == AT_INT8) {
+        Tensor peak = atg_clamp_min(s, atg_amax(s, atg_abs(s, value), 1), 1e-20);
+        Tensor scale = atg_mul_scalar(s, peak, 1.0 / INT8_PEAK);
+        g_autofree char *scale_name = g_strconcat(name, IQ_SCALE_SUFFIX, NULL);
+        iq_parameters_share(parameters, scale_name, scale);
+        value = atg_round(s, atg_div(s, value, scale));
+    }
+    iq_parameters_share(parameters, name, atg_to(s, value, type));
 }
 
 static int read_shape(Tensor tensor, int64_t *shape)
@@ -48,25 +67,57 @@ static char *spell_shape(const int64_t *shape, int rank)
     return g_string_free(g_string_append_c(text, ']'), FALSE);
 }
 
-static Tensor read_stored(Scope *outer, const IqWeights *weights, const char *name,
-                          const int64_t *shape, int rank, GError **error)
+static const IqStoredTensor *find_stored(const IqWeights *weights, const char *name, GError **error)
 {
     const IqStoredTensor *stored = iq_weights_find(weights, name);
-    if (!stored) {
+    if (!stored)
         iq_fail_input(error, "%s: the tensor \"%s\" is missing", weights->path, name);
-        return NO_TENSOR;
-    }
-    if (stored->rank != rank || memcmp(stored->shape, shape, rank * sizeof *shape) != 0) {
-        g_autofree char *found = spell_shape(stored->shape, stored->rank);
-        g_autofree char *expected = spell_shape(shape, rank);
-        iq_fail_input(error, "%s: \"%s\" has the shape %s, but the configuration implies %s",
-                      weights->path, name, found, expected);
-        return NO_TENSOR;
-    }
+    return stored;
+}
+
+static bool check_shape(const IqWeights *weights, const char *name, const int64_t *shape, int rank,
+                        GError **error)
+{
+    const IqStoredTensor *stored = find_stored(weights, name, error);
+    if (!stored)
+        return false;
+    if (stored->rank == rank && memcmp(stored->shape, shape, rank * sizeof *shape) == 0)
+        return true;
+    g_autofree char *found = spell_shape(stored->shape, stored->rank);
+    g_autofree char *expected = spell_shape(shape, rank);
+    return iq_fail_input(error, "%s: \"%s\" has the shape %s, but the configuration implies %s",
+                         weights->path, name, found, expected);
+}
+
+static Tensor copy_stored(Scope *outer, const IqStoredTensor *stored)
+{
     SCOPE(s);
     Tensor flat = at_from_data(s, stored->data, stored->type, DIMS(stored->extent), AT_CPU);
-    Tensor shaped = atg_as_strided(s, flat, stored->shape, stored->strides, rank);
+    Tensor shaped = atg_as_strided(s, flat, stored->shape, stored->strides, stored->rank);
     return atg_contiguous(outer, atg_to(s, shaped, AT_FLOAT32));
+}
+
+Tensor iq_weights_tensor(Scope *outer, const IqWeights *weights, const char *name, GError **error)
+{
+    const IqStoredTensor *stored = find_stored(weights, name, error);
+    if (!stored)
+        return NO_TENSOR;
+    if (stored->type != AT_INT8)
+        return copy_stored(outer, stored);
+    g_autofree char *scale_name = g_strconcat(name, IQ_SCALE_SUFFIX, NULL);
+    if (!check_shape(weights, scale_name, DIMS(stored->shape[0], 1), error))
+        return NO_TENSOR;
+    SCOPE(s);
+    return atg_mul(outer, copy_stored(s, stored),
+                   copy_stored(s, iq_weights_find(weights, scale_name)));
+}
+
+static Tensor read_stored(Scope *scope, const IqWeights *weights, const char *name,
+                          const int64_t *shape, int rank, GError **error)
+{
+    return check_shape(weights, name, shape, rank, error)
+               ? iq_weights_tensor(scope, weights, name, error)
+               : NO_TENSOR;
 }
 
 bool iq_parameters_restore(const IqParameters *parameters, const IqWeights *weights, GError **error)
@@ -94,11 +145,12 @@ static char *make_header(const IqParameters *parameters, const cJSON *metadata)
     for (int i = 0; i < iq_len(parameters->list); i++) {
         const IqParameter *parameter = iq_parameter_at(parameters, i);
         offsets[0] = offsets[1];
-        offsets[1] += at_count(parameter->value) * iq_type_size(AT_FLOAT32);
+        offsets[1] += at_count(parameter->value) * iq_type_size(at_type(parameter->value));
         g_autofree char *shape_text = spell_shape(shape, read_shape(parameter->value, shape));
         g_autofree char *offsets_text = spell_shape(offsets, 2);
         cJSON *entry = cJSON_AddObjectToObject(header, parameter->name);
-        cJSON_AddStringToObject(entry, "dtype", iq_safetensors_type_name(AT_FLOAT32));
+        cJSON_AddStringToObject(entry, "dtype",
+                                iq_safetensors_type_name(at_type(parameter->value)));
         cJSON_AddRawToObject(entry, "shape", shape_text);
         cJSON_AddRawToObject(entry, "data_offsets", offsets_text);
     }
@@ -120,9 +172,10 @@ bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, c
     for (int i = 0; i < iq_len(parameters->list); i++) {
         Tensor value = iq_parameter_at(parameters, i)->value;
         int64_t count = at_count(value);
-        g_autofree void *data = g_malloc0_n(count + 1, iq_type_size(AT_FLOAT32));
-        at_to_data(value, AT_FLOAT32, data, count);
-        fwrite(data, iq_type_size(AT_FLOAT32), count, stream);
+        AtType type = at_type(value);
+        g_autofree void *data = g_malloc0_n(count + 1, iq_type_size(type));
+        at_to_data(value, type, data, count);
+        fwrite(data, iq_type_size(type), count, stream);
     }
     return iq_check_tensors(error) && iq_output_commit(output, error);
 }
@@ -145,7 +198,11 @@ Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value)
         return NO_TENSOR;
     SCOPE(s);
     Tensor placed = atg_to_device(s, value, loader->parameters->device);
-    return iq_parameters_share(loader->parameters, name, at_parameter(s, placed, true));
+    Tensor leaf = at_parameter(s, placed, loader->learning != IQ_FROZEN);
+    IqParameter parameter = {g_strdup(name), at_keep(&loader->parameters->scope, leaf),
+                             loader->learning};
+    g_array_append_val(loader->parameters->list, parameter);
+    return parameter.value;
 }
 
 Tensor iq_load(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,

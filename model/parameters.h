@@ -4,9 +4,16 @@
 #include "model/compute.h"
 #include "model/weights/weights.h"
 
+typedef enum {
+    IQ_LEARNS,
+    IQ_LEARNS_SLOWLY, /* at the rate for a pretrained encoder */
+    IQ_FROZEN
+} IqLearning;
+
 typedef struct {
     char *name;
     Tensor value;
+    IqLearning learning;
 } IqParameter;
 
 typedef struct {
@@ -27,6 +34,15 @@ static inline const IqParameter *iq_parameter_at(const IqParameters *parameters,
 /* Lists an existing tensor, which stays the same tensor. */
 Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value);
 
+/* A float32 copy of a stored tensor, on the CPU. */
+Tensor iq_weights_tensor(Scope *outer, const IqWeights *weights, const char *name, GError **error);
+
+/* An int8 matrix NAME comes with NAME_scale, a float32 factor for each row. */
+#define IQ_SCALE_SUFFIX "_scale"
+/* Lists `value` as it is to be stored: a large matrix in `type`, anything else in float32. */
+void iq_parameters_add_stored(IqParameters *parameters, const char *name, Tensor value,
+                              AtType type);
+
 /* Writes a safetensors file. `metadata` maps to strings, or is NULL. */
 bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, const char *path,
                         GError **error);
@@ -39,6 +55,7 @@ typedef struct {
     IqParameters *parameters;
     const IqWeights *weights; /* NULL draws random values */
     const char *config_path;  /* for messages */
+    IqLearning learning;      /* of the parameters that are added next */
     GError *error;
 } IqLoader;
 

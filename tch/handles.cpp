@@ -5,6 +5,7 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/equal.h>
 #include <ATen/ops/from_blob.h>
+#include <algorithm>
 #include <c10/core/GradMode.h>
 #include <cstring>
 #include <mutex>
@@ -40,6 +41,10 @@ Table &table()
     static auto *instance = new Table; /* outlives CUDA's allocator at exit */
     return *instance;
 }
+
+/* By AtType. */
+constexpr at::ScalarType scalar_types[] = {at::kFloat, at::kHalf, at::kBFloat16, at::kDouble,
+                                           at::kChar,  at::kInt,  at::kLong};
 
 thread_local bool failed;
 thread_local std::string failure;
@@ -85,9 +90,7 @@ Tensor tch::put(Scope *scope, at::Tensor tensor)
 
 at::ScalarType tch::scalar_type(AtType type)
 {
-    static constexpr at::ScalarType types[] = {at::kFloat, at::kHalf, at::kBFloat16, at::kDouble,
-                                               at::kChar,  at::kInt,  at::kLong};
-    return types[type];
+    return scalar_types[type];
 }
 
 at::Device tch::device(int index)
@@ -173,6 +176,15 @@ double at_item(Tensor tensor)
     return guard([&] { return get(tensor).item<double>(); });
 }
 
+AtType at_type(Tensor tensor)
+{
+    return guard([&] {
+        const auto *found = std::ranges::find(scalar_types, get(tensor).scalar_type());
+        TORCH_CHECK(found != std::end(scalar_types), "the tensor's type has no name in C");
+        return static_cast<AtType>(found - scalar_types);
+    });
+}
+
 int at_rank(Tensor tensor)
 {
     return guard([&] { return static_cast<int>(get(tensor).dim()); });
@@ -198,6 +210,15 @@ void at_copy(Tensor target, Tensor source)
     guard([&] {
         c10::NoGradGuard no_grad;
         get(target).copy_(get(source));
+    });
+}
+
+void at_swap(Tensor a, Tensor b)
+{
+    guard([&] {
+        at::Tensor first = get(a).detach();
+        get(a).set_data(get(b).detach());
+        get(b).set_data(first);
     });
 }
 

@@ -1,17 +1,22 @@
 #include "tch/handles.hpp"
 
 #include <ATen/Context.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/cross_entropy_loss.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/embedding.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
 #include <ATen/ops/linear.h>
+#include <ATen/ops/lstm.h>
+#include <ATen/ops/mkldnn_linear.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/rms_norm.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
 #include <ATen/ops/silu.h>
+#include <c10/core/GradMode.h>
 
 using tch::get;
 using tch::get_optional;
@@ -123,6 +128,11 @@ Tensor atg_mul(Scope *s, Tensor a, Tensor b)
     RETURN_TENSOR(s, get(a).mul(get(b)));
 }
 
+Tensor atg_div(Scope *s, Tensor a, Tensor b)
+{
+    RETURN_TENSOR(s, get(a).div(get(b)));
+}
+
 Tensor atg_mul_scalar(Scope *s, Tensor x, double factor)
 {
     RETURN_TENSOR(s, get(x).mul(factor));
@@ -133,9 +143,21 @@ Tensor atg_matmul(Scope *s, Tensor a, Tensor b)
     RETURN_TENSOR(s, get(a).matmul(get(b)));
 }
 
+/* libtorch gives float32 products to MKL, which reaches little more than half of oneDNN's speed on
+ * AMD processors with AVX-512. Changing the layout pays only for many rows. */
+static at::Tensor fastest_linear(const at::Tensor &x, const at::Tensor &weight,
+                                 const std::optional<at::Tensor> &bias)
+{
+    constexpr int64_t many_rows = 128;
+    if (c10::GradMode::is_enabled() || !at::hasMKLDNN() || !x.is_cpu() ||
+        x.scalar_type() != at::kFloat || x.dim() != 2 || x.size(0) < many_rows)
+        return at::linear(x, weight, bias);
+    return at::mkldnn_linear(x.to_mkldnn(), weight, bias).to_dense();
+}
+
 Tensor atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias)
 {
-    RETURN_TENSOR(s, at::linear(get(x), get(weight), get_optional(bias)));
+    RETURN_TENSOR(s, fastest_linear(get(x), get(weight), get_optional(bias)));
 }
 
 Tensor atg_mean(Scope *s, Tensor x, int dim)
@@ -151,6 +173,36 @@ Tensor atg_std(Scope *s, Tensor x, int dim)
 Tensor atg_logsumexp(Scope *s, Tensor x, int dim)
 {
     RETURN_TENSOR(s, get(x).logsumexp({dim}, true));
+}
+
+Tensor atg_amax(Scope *s, Tensor x, int dim)
+{
+    RETURN_TENSOR(s, get(x).amax({dim}, true));
+}
+
+Tensor atg_segment_sum(Scope *s, Tensor x, Tensor owners, int count)
+{
+    RETURN_TENSOR(s, get(x).new_zeros({count, get(x).size(1)}).index_add(0, get(owners), get(x)));
+}
+
+Tensor atg_abs(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).abs());
+}
+
+Tensor atg_round(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).round());
+}
+
+Tensor atg_clamp_min(Scope *s, Tensor x, double least)
+{
+    RETURN_TENSOR(s, get(x).clamp_min(least));
+}
+
+Tensor atg_sigmoid(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).sigmoid());
 }
 
 Tensor atg_relu(Scope *s, Tensor x)
@@ -178,6 +230,38 @@ Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon)
     RETURN_TENSOR(s, at::rms_norm(get(x), {get(x).size(-1)}, get(weight), epsilon));
 }
 
+Tensor atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon)
+{
+    RETURN_TENSOR(s, at::layer_norm(get(x), {get(x).size(-1)}, get(weight), get(bias), epsilon));
+}
+
+/* cuDNN warns at every call unless the weights lie in one buffer. */
+static std::vector<at::Tensor> in_one_buffer(const std::vector<at::Tensor> &tensors)
+{
+    std::vector<at::Tensor> flat;
+    std::vector<int64_t> counts;
+    for (const at::Tensor &tensor : tensors) {
+        flat.push_back(tensor.flatten());
+        counts.push_back(tensor.numel());
+    }
+    std::vector<at::Tensor> views = at::cat(flat).split_with_sizes(counts);
+    for (size_t i = 0; i < views.size(); i++)
+        views[i] = views[i].view(tensors[i].sizes());
+    return views;
+}
+
+Tensor atg_lstm(Scope *s, Tensor x, const Tensor weights[4])
+{
+    return tch::guard([&] {
+        at::Tensor input = get(x);
+        std::vector<at::Tensor> all = get(weights, 4);
+        at::Tensor zero = input.new_zeros({1, input.size(0), all[1].size(1)});
+        auto results = at::lstm(input, {zero, zero}, input.is_cpu() ? all : in_one_buffer(all),
+                                true, 1, 0, c10::GradMode::is_enabled(), false, true);
+        return tch::put(s, std::get<0>(results));
+    });
+}
+
 Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,
                      double scale)
 {
@@ -191,4 +275,10 @@ Tensor atg_cross_entropy(Scope *s, Tensor logits, Tensor labels)
 {
     RETURN_TENSOR(s, at::cross_entropy_loss(get(logits), get(labels).to(at::kLong), {},
                                             at::Reduction::Sum, -1));
+}
+
+Tensor atg_binary_cross_entropy(Scope *s, Tensor logits, Tensor targets)
+{
+    RETURN_TENSOR(s, at::binary_cross_entropy_with_logits(get(logits), get(targets), {}, {},
+                                                          at::Reduction::Sum));
 }

@@ -29,6 +29,7 @@ Tensor atg_embedding(Scope *s, Tensor table, Tensor indices);
 Tensor atg_add(Scope *s, Tensor a, Tensor b);
 Tensor atg_sub(Scope *s, Tensor a, Tensor b);
 Tensor atg_mul(Scope *s, Tensor a, Tensor b);
+Tensor atg_div(Scope *s, Tensor a, Tensor b);
 Tensor atg_mul_scalar(Scope *s, Tensor x, double factor);
 Tensor atg_matmul(Scope *s, Tensor a, Tensor b);
 /* `bias` may be NO_TENSOR. */
@@ -37,18 +38,31 @@ Tensor atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias);
 Tensor atg_mean(Scope *s, Tensor x, int dim);
 Tensor atg_std(Scope *s, Tensor x, int dim);
 Tensor atg_logsumexp(Scope *s, Tensor x, int dim);
+Tensor atg_amax(Scope *s, Tensor x, int dim);
+/* [count,D]: row i is the sum of the rows of `x` whose entry in `owners` is i. */
+Tensor atg_segment_sum(Scope *s, Tensor x, Tensor owners, int count);
 
+Tensor atg_abs(Scope *s, Tensor x);
+Tensor atg_round(Scope *s, Tensor x);
+Tensor atg_clamp_min(Scope *s, Tensor x, double least);
+Tensor atg_sigmoid(Scope *s, Tensor x);
 Tensor atg_relu(Scope *s, Tensor x);
 Tensor atg_silu(Scope *s, Tensor x);
 Tensor atg_gelu(Scope *s, Tensor x, bool tanh_approximation);
 Tensor atg_dropout(Scope *s, Tensor x, double rate);
 Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon);
+Tensor atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon);
+/* One layer in one direction over [N,T,D], from a zero state. `weights` are those of the input and
+ * of the state, then their biases. */
+Tensor atg_lstm(Scope *s, Tensor x, const Tensor weights[4]);
 /* softmax(scale q k' + bias) v on [N,H,T,d], by the fastest kernel that is correct. `bias` may be
  * NO_TENSOR. */
 Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,
                      double scale);
 /* Summed over the rows of `logits` whose label is not -1. */
 Tensor atg_cross_entropy(Scope *s, Tensor logits, Tensor labels);
+/* Summed over all elements. */
+Tensor atg_binary_cross_entropy(Scope *s, Tensor logits, Tensor targets);
 
 #ifdef __cplusplus
 }

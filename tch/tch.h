@@ -78,12 +78,15 @@ Tensor at_from_data(Scope *scope, const void *data, AtType type, const int64_t *
 /* Converts to `type`. The tensor must have exactly `count` elements. */
 void at_to_data(Tensor tensor, AtType type, void *data, int64_t count);
 double at_item(Tensor tensor);
+AtType at_type(Tensor tensor);
 int at_rank(Tensor tensor);
 int64_t at_size(Tensor tensor, int dim);
 int64_t at_count(Tensor tensor);
 bool at_equal(Tensor a, Tensor b);
 /* Overwrites `target` in place, outside autograd. */
 void at_copy(Tensor target, Tensor source);
+/* Exchanges the data of two tensors, outside autograd. */
+void at_swap(Tensor a, Tensor b);
 
 /* Autograd */
 

@@ -7,16 +7,6 @@ enum {
     BATCHES_IN_POOL = 16
 };
 
-static void shuffle(GPtrArray *items, GRand *random)
-{
-    for (int i = iq_len(items) - 1; i > 0; i--) {
-        int j = g_rand_int_range(random, 0, i + 1);
-        void *item = items->pdata[i];
-        items->pdata[i] = items->pdata[j];
-        items->pdata[j] = item;
-    }
-}
-
 /* Cuts into GPtrArray of `size` items, and appends those to `slices`. */
 static void slice(const GPtrArray *items, int size, GPtrArray *slices)
 {
@@ -32,7 +22,7 @@ GPtrArray *iq_epoch_batches(const GPtrArray *examples, int size, int seed, int e
     g_autoptr(GRand) random = g_rand_new_with_seed_array((guint32[]){seed, epoch}, 2);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_ptr_array_extend(order, (GPtrArray *)examples, NULL, NULL);
-    shuffle(order, random);
+    iq_shuffle(order, random);
     g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     GPtrArray *batches = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     slice(order, size * BATCHES_IN_POOL, pools);
@@ -40,6 +30,6 @@ GPtrArray *iq_epoch_batches(const GPtrArray *examples, int size, int seed, int e
         g_ptr_array_sort(pools->pdata[p], iq_examples_longest_first);
         slice(pools->pdata[p], size, batches);
     }
-    shuffle(batches, random);
+    iq_shuffle(batches, random);
     return batches;
 }

@@ -1,5 +1,5 @@
-/* A file has two datasets: "headers", with one row for each example, and "values", with all their
- * fields one after another. Both carry HDF5's checksums. */
+/* A file has three datasets: "headers", with one row for each example, "values", with all their
+ * fields one after another, and "states", likewise. All carry HDF5's checksums. */
 #include "train/cache.h"
 
 #include "base/checksum.h"
@@ -17,6 +17,7 @@ typedef struct {
     int document;
     IqRange tokens;
     int length, weight;
+    int states;
     int sizes[IQ_EXAMPLE_FIELDS];
 } Header;
 
@@ -83,15 +84,18 @@ static bool write_examples(const char *path, const GPtrArray *examples)
     HANDLE file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     g_auto(Stream) headers = stream_create(file, "headers", H5T_NATIVE_INT);
     g_auto(Stream) values = stream_create(file, "values", H5T_NATIVE_INT);
+    g_auto(Stream) states = stream_create(file, "states", H5T_NATIVE_UINT16);
     bool ok = true;
     for (int i = 0; ok && i < iq_len(examples); i++) {
         const IqExample *example = examples->pdata[i];
-        Header header = {example->document, example->tokens, example->length, example->weight};
+        Header header = {example->document, example->tokens, example->length, example->weight,
+                         iq_len(example->states)};
         for (int f = 0; f < IQ_EXAMPLE_FIELDS; f++) {
             header.sizes[f] = iq_len(example->fields[f]);
             ok = ok && transfer(&values, example->fields[f]->data, header.sizes[f], true);
         }
-        ok = ok && transfer(&headers, &header, HEADER_INTS, true);
+        ok = ok && transfer(&states, example->states->data, header.states, true) &&
+             transfer(&headers, &header, HEADER_INTS, true);
     }
     return ok && H5Fflush(file, H5F_SCOPE_LOCAL) >= 0;
 }
@@ -107,6 +111,7 @@ static GPtrArray *read_examples(const char *path)
     HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     g_auto(Stream) headers = stream_open(file, "headers", H5T_NATIVE_INT);
     g_auto(Stream) values = stream_open(file, "values", H5T_NATIVE_INT);
+    g_auto(Stream) states = stream_open(file, "states", H5T_NATIVE_UINT16);
     g_autoptr(GPtrArray) examples = iq_examples_new();
     while (stream_left(&headers) != 0) {
         Header header;
@@ -115,6 +120,8 @@ static GPtrArray *read_examples(const char *path)
         IqExample *example = iq_examples_add(examples, header.document, header.tokens);
         example->length = header.length;
         example->weight = header.weight;
+        if (!read_array(&states, example->states, header.states))
+            return NULL;
         for (int f = 0; f < IQ_EXAMPLE_FIELDS; f++)
             if (!read_array(&values, example->fields[f], header.sizes[f]))
                 return NULL;
@@ -150,14 +157,17 @@ GPtrArray *iq_cached_examples(const char *folder, const IqModel *model, const GP
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* it would print */
     g_autofree char *path = cache_path(folder, model, corpus, purpose);
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        GPtrArray *examples = read_examples(path);
-        if (examples)
-            return examples;
+        GPtrArray *stored = read_examples(path);
+        if (stored)
+            return stored;
         g_warning("%s is damaged; preparing its examples again", path);
     }
-    GPtrArray *examples = iq_model_encode(model, corpus, purpose, error);
+    g_autoptr(GPtrArray) examples = iq_model_encode(model, corpus, purpose, error);
+    const IqMethod *method = model->manifest.method;
+    if (!examples || (method->precompute && !method->precompute(model, examples, error)))
+        return NULL;
     g_autoptr(GError) failure = NULL;
-    if (examples && !store(path, examples, &failure))
+    if (!store(path, examples, &failure))
         g_warning("the examples were not cached: %s", failure->message);
-    return examples;
+    return g_steal_pointer(&examples);
 }

@@ -7,8 +7,6 @@
     ((IqKeyBinding[]){                                                                             \
         {keys, (void *)(config)}, {iq_settings_keys, (void *)&(config)->settings}, {NULL}})
 
-const char *const iq_split_names[IQ_SPLITS] = {"train", "dev", "test"};
-
 enum {
     MILLION = 1000000
 };
@@ -16,8 +14,8 @@ enum {
 static const IqKey keys[] = {
     {"model", IQ_KEY_STRING, FIELD(model), "null",
      "The model to start from: a folder, or a Hub name with an optional `@REVISION`. Required"},
-    {"method", IQ_KEY_CHOICE, FIELD(method), "\"partial\"", "`partial` or `copy`",
-     .choices = iq_method_names},
+    {"method", IQ_KEY_CHOICE, FIELD(method), "\"partial\"",
+     "`partial`, `copy`, `spans` or `tagger`", .choices = iq_method_names},
     {"output", IQ_KEY_STRING, FIELD(output), "null", "The run folder. Required"},
     {"pretrained", IQ_KEY_BOOL, FIELD(pretrained), "true",
      "`false` takes only the model's shape and tokenizer, and draws random weights"},
@@ -40,6 +38,8 @@ static const IqKey keys[] = {
      1, G_MAXINT},
     {"train.learning_rate", IQ_KEY_NUMBER, FIELD(train.learning_rate), "5e-4",
      "AdamW's peak rate, which then falls linearly to zero", 0, G_MAXFLOAT},
+    {"train.encoder_learning_rate", IQ_KEY_NUMBER, FIELD(train.encoder_learning_rate), "1.5e-4",
+     "The peak rate for the encoder of `spans` and `tagger`", 0, G_MAXFLOAT},
     {"train.warmup", IQ_KEY_NUMBER, FIELD(train.warmup), "0.1",
      "The share of steps before the peak", 0, 1},
     {"train.warmup_shape", IQ_KEY_CHOICE, FIELD(train.warmup_shape), "\"linear\"",
@@ -50,10 +50,19 @@ static const IqKey keys[] = {
     {"train.clip", IQ_KEY_NUMBER, FIELD(train.clip), "1",
      "The largest gradient norm; 0 for no limit", 0, MILLION},
     {"train.dropout", IQ_KEY_NUMBER, FIELD(train.dropout), "0.1", "The dropout rate", 0, 0.9},
+    {"train.encoder_dropout", IQ_KEY_NUMBER, FIELD(train.encoder_dropout), "0",
+     "The same, in the layers of that encoder that learn", 0, 0.9},
+    {"train.average", IQ_KEY_NUMBER, FIELD(train.average), "0",
+     "Evaluate and save a moving average of the weights, which keeps this share at each step; 0 "
+     "for none",
+     0, 0.99999},
     {"train.gradient_checkpointing", IQ_KEY_BOOL, FIELD(train.gradient_checkpointing), "false",
      "Recompute each layer in the backward pass, to save memory"},
     {"train.evaluate_every", IQ_KEY_INT, FIELD(train.evaluate_every), "5",
      "Epochs between evaluations on dev; the last epoch always has one", 1, MILLION},
+    {"train.select", IQ_KEY_CHOICE, FIELD(train.select), "\"joint\"",
+     "What chooses the best model on dev: `joint` F1 or `loss`",
+     .choices = (const char *const[]){"joint", "loss", NULL}},
     {"train.patience", IQ_KEY_INT, FIELD(train.patience), "5",
      "Stop after this many evaluations without a better model; 0 for never", 0, MILLION},
     {"train.checkpoint_minutes", IQ_KEY_NUMBER, FIELD(train.checkpoint_minutes), "10",
@@ -131,5 +140,11 @@ bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GEr
 char *iq_config_describe(void)
 {
     IqConfig config = {0};
-    return iq_keys_describe(BINDINGS(&config));
+    g_autofree char *table = iq_keys_describe(BINDINGS(&config));
+    GString *text = g_string_new(table);
+    for (const IqMethod *const *method = iq_methods; *method; method++)
+        if (!g_str_equal((*method)->defaults, "{}"))
+            g_string_append_printf(text, "\nDefaults of the method `%s`: `%s`\n", (*method)->name,
+                                   (*method)->defaults);
+    return g_string_free(text, FALSE);
 }

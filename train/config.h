@@ -1,20 +1,18 @@
 /* The configuration of a run; docs/configuration.md is printed from its keys. */
 #pragma once
 
+#include "data/split.h"
 #include "infer/settings.h"
-
-typedef enum {
-    IQ_TRAIN,
-    IQ_DEV,
-    IQ_TEST,
-    IQ_SPLITS
-} IqSplit;
-extern const char *const iq_split_names[IQ_SPLITS];
 
 typedef enum {
     IQ_WARMUP_LINEAR,
     IQ_WARMUP_LOG
 } IqWarmup;
+
+typedef enum {
+    IQ_SELECT_JOINT,
+    IQ_SELECT_LOSS
+} IqSelect;
 
 typedef struct {
     const char *model, *output, *cache, *scheme;
@@ -24,7 +22,9 @@ typedef struct {
     struct {
         int epochs, batch_size, batch_pieces, seed;
         double learning_rate, warmup, weight_decay, clip, dropout;
+        double encoder_learning_rate, encoder_dropout, average;
         IqWarmup warmup_shape;
+        IqSelect select;
         bool gradient_checkpointing;
         int evaluate_every, patience;
         double checkpoint_minutes;

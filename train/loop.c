@@ -32,7 +32,9 @@ double iq_batch_loss(const IqModel *model, const IqPass *pass, const GPtrArray *
 {
     double weight = 0, mean = 0;
     for (int n = 0; n < iq_len(batch); n++)
-        weight += ((const IqExample *)batch->pdata[n])->weight;
+        weight += model->manifest.method->loss_per_example
+                      ? 1
+                      : ((const IqExample *)batch->pdata[n])->weight;
     g_autoptr(GPtrArray) parts = iq_examples_batch(batch, pieces);
     for (int p = 0; p < iq_len(parts); p++) {
         SCOPE(s);
@@ -62,6 +64,7 @@ static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
     int step = loop->state->step;
     IqPass pass = loop->run.model->pass;
     pass.dropout = config->train.dropout;
+    pass.encoder_dropout = config->train.encoder_dropout;
     pass.checkpointing = config->train.gradient_checkpointing;
     /* With a seed for each step, a checkpoint needs no generator state. The CPU's generator reads
      * only 32 bits, so the multiplier spreads the seeds over those. */
@@ -106,9 +109,11 @@ static bool score_dev(const Loop *loop, double *score, GError **error)
     g_autoptr(IqScores) scores = predicted ? iq_score(run->dev, predicted, error) : NULL;
     if (!scores)
         return false;
-    *score = iq_f1(scores->official.joint);
-    g_message("epoch %d: dev loss %.4f, joint F1 %.1f", loop->state->step / loop->epoch_steps, loss,
-              100 * *score);
+    double joint = iq_f1(scores->official.joint);
+    bool tagged = scores->tokens.count > 0;
+    *score = run->config->train.select == IQ_SELECT_LOSS ? -loss : joint;
+    g_message("epoch %d: dev loss %.4f, %s F1 %.1f", loop->state->step / loop->epoch_steps, loss,
+              tagged ? "token" : "joint", 100 * (tagged ? scores->tokens.f1 : joint));
     cJSON *record = new_record(loop, loss);
     cJSON_AddItemToObject(record, "dev", iq_scores_to_json(scores));
     return iq_run_folder_log(run->folder, record, error);
@@ -138,8 +143,13 @@ static bool after_step(Loop *loop, GError **error)
     int step = loop->state->step;
     bool evaluating = step == loop->total_steps ||
                       step % ((gint64)loop->epoch_steps * config->train.evaluate_every) == 0;
-    if (evaluating && !evaluate(loop, error))
-        return false;
+    if (evaluating) {
+        iq_optimizer_swap_averages(loop->optimizer);
+        bool ok = evaluate(loop, error);
+        iq_optimizer_swap_averages(loop->optimizer);
+        if (!ok)
+            return false;
+    }
     bool stopping = loop->run.watch && loop->run.watch(true);
     if (evaluating || stopping ||
         iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes) {
@@ -184,6 +194,9 @@ static bool prepare(Loop *loop, GError **error)
                      !(loop->dev_inputs = iq_cached_examples(cache, run->model, run->dev,
                                                              IQ_FOR_PREDICTION, error))))
         return false;
+    if (loop->examples->len == 0)
+        return iq_fail_input(error, "%s: there is no word to learn from",
+                             run->config->data[IQ_TRAIN]);
     int size = run->config->train.batch_size;
     loop->epoch_steps = iq_round_up(iq_len(loop->examples), size) / size;
     if (__builtin_mul_overflow(loop->epoch_steps, run->config->train.epochs, &loop->total_steps))

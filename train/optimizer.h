@@ -18,5 +18,8 @@ double iq_optimizer_schedule(const IqOptimizer *optimizer, int step);
  */
 double iq_optimizer_step(IqOptimizer *optimizer, int step);
 
-/* The weights and the moments: all that a checkpoint stores. */
+/* Puts the moving averages, if there are any, in place of the weights; a second call undoes it. */
+void iq_optimizer_swap_averages(IqOptimizer *optimizer);
+
+/* The weights that learn, with their moments and averages: all that a checkpoint stores. */
 const IqParameters *iq_optimizer_state(const IqOptimizer *optimizer);

@@ -64,17 +64,30 @@ static char *checksum_data(const Run *run)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
+static bool check_corpora(const Run *run, const IqModel *model, GError **error)
+{
+    for (int split = 0; split < IQ_SPLITS; split++)
+        for (int d = 0; run->corpora[split] && d < iq_len(run->corpora[split]); d++)
+            if (!iq_model_check(model, run->corpora[split]->pdata[d], error))
+                return false;
+    return true;
+}
+
 static bool train(Run *run, const IqRunOptions *options, GError **error)
 {
     const IqConfig *config = run->config;
     IqManifest manifest = {iq_methods[config->method], choose_scheme(run, error), config->settings};
     if (!manifest.scheme)
         return false;
+    if (manifest.method->take_inventory)
+        manifest.inventory =
+            manifest.method->take_inventory(&config->settings, run->corpora[IQ_TRAIN]);
     atc_seed(config->train.seed);
     g_autoptr(IqModel) model =
         iq_model_new(config->model, manifest, config->pretrained, options->device, error);
     g_autofree char *checksum = checksum_data(run);
-    if (!model || !(run->folder = iq_run_folder_open(config, options->resume, checksum, error)))
+    if (!model || !check_corpora(run, model, error) ||
+        !(run->folder = iq_run_folder_open(config, options->resume, checksum, error)))
         return false;
     IqTraining training = {
         config, model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV], options->watch};

@@ -1,4 +1,7 @@
 #include "data/formats/document_json.h"
+#include "data/formats/token_list.h"
+
+#include <math.h>
 
 static bool read_range(const cJSON *object, const char *begin, const char *end, IqRange *range,
                        GError **error)
@@ -154,6 +157,14 @@ static bool read_group(IqDocument *document, const cJSON *json, GError **error)
     return true;
 }
 
+static bool read_score(IqDocument *document, const cJSON *json, GError **error)
+{
+    float score = cJSON_IsNumber(json) ? (float)json->valuedouble : NAN;
+    g_array_append_val(document->token_scores, score);
+    return cJSON_IsNumber(json) || cJSON_IsNull(json) ||
+           iq_fail_input(error, "expected a number or null");
+}
+
 typedef bool ItemReader(IqDocument *document, const cJSON *item, GError **error);
 
 static bool read_list(IqDocument *document, const cJSON *json, const char *key, ItemReader *read,
@@ -186,10 +197,18 @@ static bool read_text(IqDocument *document, const cJSON *json, GError **error)
     return true;
 }
 
+static bool read_scores(IqDocument *document, const cJSON *json, GError **error)
+{
+    document->token_scores = iq_floats_new(0);
+    return read_list(document, json, "tokenScores", read_score, error) &&
+           (document->token_scores->len == document->tokens->len ||
+            iq_fail_input(error, "\"tokenScores\" must have one entry for each token"));
+}
+
 static bool read_document(IqDocument *document, const cJSON *json, GError **error)
 {
-    static const char *const known[] = {"documentName", "originalText", "tokens",
-                                        "sentences",    "annotations",  NULL};
+    static const char *const known[] = {"documentName", "originalText", "tokens", "sentences",
+                                        "annotations",  "tokenScores",  NULL};
     if (!document->name)
         return iq_fail_input(error,
                              "expected a document: an object with a \"documentName\" string");
@@ -197,6 +216,8 @@ static bool read_document(IqDocument *document, const cJSON *json, GError **erro
         return false;
     document->annotated = iq_json_get(json, "annotations") != NULL;
     if (document->annotated && !read_list(document, json, "annotations", read_group, error))
+        return false;
+    if (iq_json_get(json, "tokenScores") && !read_scores(document, json, error))
         return false;
     const cJSON *member;
     cJSON_ArrayForEach (member, json)
@@ -207,6 +228,8 @@ static bool read_document(IqDocument *document, const cJSON *json, GError **erro
 
 IqDocument *iq_document_from_json(const cJSON *json, const char *origin, GError **error)
 {
+    if (iq_is_token_list(json))
+        return iq_document_from_token_list(json, origin, error);
     g_autoptr(IqDocument) document =
         iq_document_new(iq_json_string(json, "documentName", NULL), origin);
     if (!read_document(document, json, error)) {

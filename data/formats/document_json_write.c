@@ -94,6 +94,18 @@ static void add_group(cJSON *list, const IqDocument *document, int index, const 
             add_part(json, document, scheme->roles->pdata[r], NULL);
 }
 
+/* Nine digits give the same float back, and with it the same ranking. */
+static void add_scores(cJSON *json, const GArray *scores)
+{
+    cJSON *list = cJSON_AddArrayToObject(json, "tokenScores");
+    for (int t = 0; t < iq_len(scores); t++) {
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(digits, sizeof digits, "%.9g", iq_floats(scores)[t]);
+        cJSON_AddItemToArray(list, isfinite(iq_floats(scores)[t]) ? cJSON_CreateRaw(digits)
+                                                                  : cJSON_CreateNull());
+    }
+}
+
 cJSON *iq_document_to_json(const IqDocument *document, const IqScheme *scheme)
 {
     g_assert(document->text);
@@ -106,6 +118,8 @@ cJSON *iq_document_to_json(const IqDocument *document, const IqScheme *scheme)
     cJSON *groups = document->annotated ? cJSON_AddArrayToObject(json, "annotations") : NULL;
     for (int g = 0; g < iq_len(document->groups); g++)
         add_group(groups, document, g, scheme);
+    if (document->token_scores)
+        add_scores(json, document->token_scores);
     cJSON_AddArrayToObject(json, "sentences");
     cJSON_AddArrayToObject(json, "tokens");
     for (int s = 0; s < iq_len(document->sentences); s++)

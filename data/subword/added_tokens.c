@@ -56,11 +56,13 @@ bool iq_added_tokens_load(IqTokenizer *tokenizer, const char *folder, GError **e
     return true;
 }
 
-cJSON *iq_added_tokens_to_json(const IqTokenizer *tokenizer)
+cJSON *iq_added_tokens_to_json(const IqTokenizer *tokenizer, const bool *keep)
 {
     cJSON *decoder = cJSON_CreateObject();
-    for (int id = tokenizer->first_added; id < iq_len(tokenizer->pieces); id++) {
-        g_autofree char *key = g_strdup_printf("%d", id);
+    for (int id = 0, kept = 0; id < iq_len(tokenizer->pieces); kept += keep[id++]) {
+        if (id < tokenizer->first_added)
+            continue;
+        g_autofree char *key = g_strdup_printf("%d", kept);
         cJSON *token = cJSON_AddObjectToObject(decoder, key);
         cJSON_AddStringToObject(token, "content", tokenizer->pieces->pdata[id]);
         cJSON_AddFalseToObject(token, "normalized");

@@ -2,7 +2,8 @@
 #include "base/file.h"
 #include "data/subword/subword_model.h"
 
-static const IqSubwordModel *const models[] = {&iq_t5_unigram};
+static const IqSubwordModel *const models[] = {&iq_t5_unigram, &iq_xlmr_unigram, &iq_wordpiece,
+                                               &iq_byte_bpe};
 static const char config_file[] = "tokenizer_config.json";
 
 static const IqSubwordModel *find_model(const char *folder, GError **error)
@@ -31,11 +32,13 @@ IqTokenizer *iq_tokenizer_load(const char *folder, GError **error)
         return NULL;
     g_autoptr(IqTokenizer) tokenizer = g_new0(IqTokenizer, 1);
     tokenizer->model = model;
+    tokenizer->first_added = G_MAXINT;
     tokenizer->pieces = g_ptr_array_new_with_free_func(g_free);
     tokenizer->ids = g_hash_table_new(g_str_hash, g_str_equal);
     tokenizer->config = iq_json_load_optional(folder, config_file, error);
     if (!tokenizer->config || !model->load(tokenizer, folder, error))
         return NULL;
+    tokenizer->first_added = MIN(tokenizer->first_added, iq_len(tokenizer->pieces));
     if (!find_special(tokenizer, model->begin, &tokenizer->begin, error) ||
         !find_special(tokenizer, model->end, &tokenizer->end, error) ||
         !find_special(tokenizer, model->pad, &tokenizer->pad, error) ||
@@ -46,11 +49,15 @@ IqTokenizer *iq_tokenizer_load(const char *folder, GError **error)
     return g_steal_pointer(&tokenizer);
 }
 
-bool iq_tokenizer_save(const IqTokenizer *tokenizer, const char *folder, GError **error)
+bool iq_tokenizer_save(const IqTokenizer *tokenizer, const bool *keep, const char *folder,
+                       GError **error)
 {
+    g_autofree bool *all = g_new(bool, tokenizer->pieces->len);
+    memset(all, true, tokenizer->pieces->len);
+    keep = keep ? keep : all;
     g_autoptr(cJSON) config = cJSON_Duplicate(tokenizer->config, true);
-    iq_json_set(config, "added_tokens_decoder", iq_added_tokens_to_json(tokenizer));
-    return tokenizer->model->save(tokenizer, folder, error) &&
+    iq_json_set(config, "added_tokens_decoder", iq_added_tokens_to_json(tokenizer, keep));
+    return tokenizer->model->save(tokenizer, keep, folder, error) &&
            iq_json_save(config, folder, config_file, error);
 }
 
@@ -88,6 +95,21 @@ int iq_tokenizer_add(IqTokenizer *tokenizer, const char *piece)
     if (iq_tokenizer_find(tokenizer, piece) < 0)
         iq_tokenizer_append(tokenizer, piece);
     return iq_tokenizer_find(tokenizer, piece);
+}
+
+void iq_tokenizer_complete(const IqTokenizer *tokenizer, bool *keep)
+{
+    /* Configurations and position numbers refer to the special tokens by id, so none may move. */
+    int last_special =
+        MAX(MAX(tokenizer->begin, tokenizer->end), MAX(tokenizer->pad, tokenizer->unknown));
+    for (int id = 0; id < iq_len(tokenizer->pieces); id++)
+        keep[id] |= id <= last_special || id >= tokenizer->first_added;
+    tokenizer->model->complete(tokenizer, keep);
+}
+
+bool iq_piece_is_character(const char *piece, const char *prefix)
+{
+    return g_utf8_strlen(piece + (g_str_has_prefix(piece, prefix) ? strlen(prefix) : 0), -1) <= 1;
 }
 
 void iq_tokenizer_checksum(const IqTokenizer *tokenizer, GChecksum *checksum)

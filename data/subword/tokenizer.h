@@ -18,7 +18,9 @@ typedef struct {
 } IqTokenizer;
 
 IqTokenizer *iq_tokenizer_load(const char *folder, GError **error);
-bool iq_tokenizer_save(const IqTokenizer *tokenizer, const char *folder, GError **error);
+/* `keep` is NULL for all pieces, or has an entry for each and has passed iq_tokenizer_complete. */
+bool iq_tokenizer_save(const IqTokenizer *tokenizer, const bool *keep, const char *folder,
+                       GError **error);
 void iq_tokenizer_free(IqTokenizer *tokenizer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqTokenizer, iq_tokenizer_free)
 
@@ -29,5 +31,9 @@ void iq_tokenizer_encode(const IqTokenizer *tokenizer, const char *word, GArray 
 int iq_tokenizer_find(const IqTokenizer *tokenizer, const char *piece);
 /* The id of a piece, which is appended to the vocabulary if it is new. */
 int iq_tokenizer_add(IqTokenizer *tokenizer, const char *piece);
+
+/* Marks further pieces, so that a vocabulary of the marked ones splits the words that use only them
+ * as before, and any other word into smaller pieces. */
+void iq_tokenizer_complete(const IqTokenizer *tokenizer, bool *keep);
 
 void iq_tokenizer_checksum(const IqTokenizer *tokenizer, GChecksum *checksum);

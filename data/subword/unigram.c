@@ -1,4 +1,5 @@
-/* SentencePiece models, numbered as Transformers numbers them. */
+/* SentencePiece models, numbered as Transformers numbers them. T5 keeps the model's own ids. XLM-R
+ * replaces its first three pieces with four, and appends a mask. */
 #include "base/file.h"
 #include "data/subword/sentencepiece.h"
 #include "data/subword/subword_model.h"
@@ -6,6 +7,7 @@
 typedef struct {
     GBytes *file;
     IqSentencePiece *processor;
+    int shift; /* from the model's ids to ours */
 } Unigram;
 
 static void unigram_free(void *state)
@@ -16,7 +18,8 @@ static void unigram_free(void *state)
     g_free(unigram);
 }
 
-static bool load_pieces(IqTokenizer *tokenizer, const char *folder, GError **error)
+/* Appends the model's pieces from `first` on. */
+static bool load_pieces(IqTokenizer *tokenizer, const char *folder, int first, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
     Unigram *unigram = tokenizer->state = g_new0(Unigram, 1);
@@ -26,29 +29,86 @@ static bool load_pieces(IqTokenizer *tokenizer, const char *folder, GError **err
                                               g_bytes_get_size(unigram->file));
     if (!unigram->processor)
         return iq_fail_input(error, "%s: not a SentencePiece model, or truncated", path);
-    for (int id = 0; id < iq_sentencepiece_size(unigram->processor); id++)
+    unigram->shift = iq_len(tokenizer->pieces) - first;
+    for (int id = first; id < iq_sentencepiece_size(unigram->processor); id++)
         iq_tokenizer_append(tokenizer, iq_sentencepiece_piece(unigram->processor, id));
     tokenizer->first_added = iq_len(tokenizer->pieces);
     return true;
 }
 
-static bool save(const IqTokenizer *tokenizer, const char *folder, GError **error)
-{
-    const Unigram *unigram = tokenizer->state;
-    g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
-    return iq_write_file(path, g_bytes_get_data(unigram->file, NULL),
-                         g_bytes_get_size(unigram->file), error);
-}
-
 static bool load_t5(IqTokenizer *tokenizer, const char *folder, GError **error)
 {
-    return load_pieces(tokenizer, folder, error) && iq_added_tokens_load(tokenizer, folder, error);
+    return load_pieces(tokenizer, folder, 0, error) &&
+           iq_added_tokens_load(tokenizer, folder, error);
 }
 
-static void encode_t5(const IqTokenizer *tokenizer, const char *word, GArray *ids)
+static bool load_xlmr(IqTokenizer *tokenizer, const char *folder, GError **error)
+{
+    static const char *const specials[] = {"<s>", "<pad>", "</s>", "<unk>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+        iq_tokenizer_append(tokenizer, specials[i]);
+    if (!load_pieces(tokenizer, folder, 3, error))
+        return false;
+    iq_tokenizer_append(tokenizer, "<mask>");
+    return true;
+}
+
+static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
 {
     const Unigram *unigram = tokenizer->state;
+    int first = iq_len(ids);
     iq_sentencepiece_encode(unigram->processor, word, ids);
+    for (int *id = iq_ints(ids), i = first; unigram->shift && i < iq_len(ids); i++)
+        id[i] = id[i] == 0 ? tokenizer->unknown : id[i] + unigram->shift;
+}
+
+/* Pieces in angle brackets are bytes and sentinels. */
+static void complete(const IqTokenizer *tokenizer, bool *keep)
+{
+    for (int id = 0; id < iq_len(tokenizer->pieces); id++) {
+        const char *piece = tokenizer->pieces->pdata[id];
+        keep[id] |= iq_piece_is_character(piece, "") ||
+                    (strchr(piece, '<') && g_str_has_suffix(piece, ">"));
+    }
+}
+
+static guint64 read_varint(const guint8 **cursor, const guint8 *end)
+{
+    guint64 value = 0;
+    for (int shift = 0; *cursor < end && shift < 64; shift += 7) {
+        value |= (guint64)(**cursor & 0x7F) << shift;
+        if (*(*cursor)++ < 0x80)
+            break;
+    }
+    return value;
+}
+
+/* The file is a protocol buffer whose fields are all messages, each with its length, and whose
+ * field 1 lists the pieces. The library offers no way to edit it. */
+static GByteArray *filter_pieces(const Unigram *unigram, const bool *keep)
+{
+    enum {
+        PIECE_KEY = 1 << 3 | 2
+    };
+    gsize size;
+    const guint8 *cursor = g_bytes_get_data(unigram->file, &size), *end = cursor + size;
+    GByteArray *kept = g_byte_array_new();
+    for (int id = unigram->shift; cursor < end;) {
+        const guint8 *field = cursor;
+        guint64 key = read_varint(&cursor, end);
+        guint64 length = read_varint(&cursor, end);
+        cursor += MIN(length, (guint64)(end - cursor));
+        if (key != PIECE_KEY || keep[id++])
+            g_byte_array_append(kept, field, cursor - field);
+    }
+    return kept;
+}
+
+static bool save(const IqTokenizer *tokenizer, const bool *keep, const char *folder, GError **error)
+{
+    g_autoptr(GByteArray) file = filter_pieces(tokenizer->state, keep);
+    g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
+    return iq_write_file(path, file->data, file->len, error);
 }
 
 const IqSubwordModel iq_t5_unigram = {
@@ -58,6 +118,20 @@ const IqSubwordModel iq_t5_unigram = {
     .unknown = "<unk>",
     .load = load_t5,
     .save = save,
-    .encode = encode_t5,
+    .complete = complete,
+    .encode = encode,
+    .free = unigram_free,
+};
+
+const IqSubwordModel iq_xlmr_unigram = {
+    .file = "sentencepiece.bpe.model",
+    .begin = "<s>",
+    .end = "</s>",
+    .pad = "<pad>",
+    .unknown = "<unk>",
+    .load = load_xlmr,
+    .save = save,
+    .complete = complete,
+    .encode = encode,
     .free = unigram_free,
 };

@@ -2,7 +2,6 @@
 
 #include "base/checksum.h"
 #include "base/progress.h"
-#include "linearize/merge.h"
 #include "linearize/target.h"
 
 static void seq2seq_free(void *data)
@@ -13,18 +12,23 @@ static void seq2seq_free(void *data)
     g_free(state);
 }
 
-static bool build(IqModel *model, const cJSON *config, IqLoader *loader, GError **error)
+static bool build(IqModel *model, IqBuild *from, GError **error)
 {
     IqLinearization mode = model->manifest.method == &iq_method_copy ? IQ_COPY : IQ_PARTIAL;
     IqSeq2seq *state = model->state = g_new0(IqSeq2seq, 1);
     state->linearizer = iq_linearizer_new(mode, model->tokenizer, model->manifest.scheme);
-    state->t5 = iq_t5_new(config, loader, iq_len(model->tokenizer->pieces), error);
+    state->t5 = iq_t5_new(from->config, &from->network, iq_len(model->tokenizer->pieces), error);
     return state->t5 != NULL;
 }
 
 static const cJSON *network_config(const IqModel *model)
 {
     return iq_t5_config(((const IqSeq2seq *)model->state)->t5);
+}
+
+static void list_pieces(const IqModel *model, G_GNUC_UNUSED const IqDocument *document, GArray *ids)
+{
+    iq_ints_append(ids, ((const IqSeq2seq *)model->state)->linearizer->controls);
 }
 
 static int window_size(const IqModel *model, IqPurpose purpose)
@@ -149,20 +153,6 @@ static bool predict_batch(const IqModel *model, const GPtrArray *batch, const GP
     return true;
 }
 
-static void merge_windows(const GPtrArray *examples, GHashTable *found, GPtrArray *corpus)
-{
-    for (int d = 0, i = 0; d < iq_len(corpus); d++) {
-        IqMerger *merger = iq_merger_new();
-        for (; i < iq_len(examples) && ((const IqExample *)examples->pdata[i])->document == d;
-             i++) {
-            const IqExample *example = examples->pdata[i];
-            iq_merger_take(merger, example->tokens, g_hash_table_lookup(found, example));
-            g_hash_table_steal(found, example);
-        }
-        iq_document_take_groups(corpus->pdata[d], iq_merger_finish(merger));
-    }
-}
-
 static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                     GError **error)
 {
@@ -176,15 +166,15 @@ static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *
             return false;
     }
     iq_progress("decoding", examples->len, examples->len, NULL);
-    merge_windows(examples, found, corpus);
+    iq_examples_merge(examples, found, corpus);
     return true;
 }
 
 #define SEQ2SEQ(method_name)                                                                       \
     {                                                                                              \
         .name = (method_name), .defaults = "{}", .build = build, .network_config = network_config, \
-        .free = seq2seq_free, .fingerprint = fingerprint, .encode = encode, .loss = loss,          \
-        .predict = predict                                                                         \
+        .free = seq2seq_free, .list_pieces = list_pieces, .fingerprint = fingerprint,              \
+        .encode = encode, .loss = loss, .predict = predict                                         \
     }
 
 const IqMethod iq_method_partial = SEQ2SEQ("partial");

@@ -1,0 +1,63 @@
+#include "data/split.h"
+
+const char *const iq_split_names[IQ_SPLITS] = {"train", "dev", "test"};
+
+/* The section of each document. */
+static GPtrArray *name_sections(const GPtrArray *corpus, const char *key, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const IqDocument *document = corpus->pdata[d];
+        const cJSON *value = key ? iq_json_get(document->extra, key) : NULL;
+        if (key && !value) {
+            iq_fail_input(error, "%s: the document has no key \"%s\"", document->origin, key);
+            return NULL;
+        }
+        g_ptr_array_add(names, value ? iq_json_line(value) : g_strdup(document->name));
+    }
+    return g_steal_pointer(&names);
+}
+
+/* Hands out one section at a time, to the split that is furthest below its share. */
+static IqSplit neediest(const double *shares, const int *counts, int total)
+{
+    double sum = shares[IQ_TRAIN] + shares[IQ_DEV] + shares[IQ_TEST], greatest = -G_MAXDOUBLE;
+    IqSplit chosen = IQ_TRAIN;
+    for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++) {
+        double need = counts[split] == 0 ? total : total * shares[split] / sum - counts[split];
+        if (shares[split] > 0 && need > greatest) {
+            greatest = need;
+            chosen = split;
+        }
+    }
+    return chosen;
+}
+
+bool iq_corpus_split(const GPtrArray *corpus, IqSplitOptions options,
+                     GPtrArray *const splits[IQ_SPLITS], GError **error)
+{
+    g_autoptr(GPtrArray) names = name_sections(corpus, options.section_key, error);
+    if (!names)
+        return false;
+    g_autoptr(GHashTable) split_of = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) sections = g_ptr_array_new();
+    for (int d = 0; d < iq_len(names); d++)
+        if (g_hash_table_add(split_of, names->pdata[d]))
+            g_ptr_array_add(sections, names->pdata[d]);
+    int wanted = (options.shares[IQ_TRAIN] > 0) + (options.shares[IQ_DEV] > 0) +
+                 (options.shares[IQ_TEST] > 0);
+    if (iq_len(sections) < wanted)
+        return iq_fail_input(error, "%u sections cannot fill %d splits", sections->len, wanted);
+    g_autoptr(GRand) random = g_rand_new_with_seed(options.seed);
+    g_ptr_array_sort(sections, iq_compare_strings);
+    iq_shuffle(sections, random);
+    int counts[IQ_SPLITS] = {0};
+    for (int i = 0; i < iq_len(sections); i++) {
+        IqSplit split = neediest(options.shares, counts, iq_len(sections));
+        counts[split]++;
+        g_hash_table_insert(split_of, sections->pdata[i], splits[split]);
+    }
+    for (int d = 0; d < iq_len(corpus); d++)
+        g_ptr_array_add(g_hash_table_lookup(split_of, names->pdata[d]), corpus->pdata[d]);
+    return true;
+}

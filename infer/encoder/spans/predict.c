@@ -1,0 +1,195 @@
+#include "base/progress.h"
+#include "infer/encoder/spans/spans.h"
+
+/* An anchor below the threshold can still add to a neighbour that finds the same quote. */
+static const double least_anchor = 0.03, same_quote = 0.7;
+
+enum {
+    READINGS_AT_ONCE = 48
+};
+
+typedef struct {
+    const Spans *spans;
+    const GPtrArray *examples;
+    const SpansBatch *batch;
+    Tensor *contexts; /* of each head */
+    GArray *starts;   /* W*slots probabilities */
+    GArray *pending;  /* SpansReading */
+    GPtrArray *found; /* an array of groups for each example and slot */
+} Search;
+
+/* sum + part / heads, where `sum` may be NO_TENSOR */
+static Tensor add_share(Scope *outer, const Spans *spans, Tensor sum, Tensor part)
+{
+    Tensor share = atg_mul_scalar(outer, part, 1.0 / spans->head_count);
+    return at_defined(sum) ? atg_add(outer, sum, share) : share;
+}
+
+static void find_anchors(Scope *scope, Search *search, double least)
+{
+    SCOPE(s);
+    const Spans *spans = search->spans;
+    Tensor mean = NO_TENSOR;
+    for (int h = 0; h < spans->head_count; h++) {
+        search->contexts[h] = spans_context(scope, &spans->heads[h], search->batch);
+        mean = add_share(s, spans, mean,
+                         atg_sigmoid(s, iq_linear(s, spans->heads[h].starts, search->contexts[h])));
+    }
+    search->starts = iq_tensor_floats(mean);
+    for (int i = 0, n = 0; i < iq_len(search->starts); i++) {
+        n += i / spans->slots == iq_range_at(search->batch->sections, n).end;
+        if (iq_floats(search->starts)[i] >= least) {
+            SpansReading reading =
+                spans_reading(search->batch, n, i / spans->slots, i % spans->slots);
+            g_array_append_val(search->pending, reading);
+        }
+    }
+}
+
+static const char *likeliest(const GPtrArray *names, const float *logits)
+{
+    int best = 0;
+    for (int i = 1; i < iq_len(names); i++)
+        if (logits[i] > logits[best])
+            best = i;
+    return names->pdata[best];
+}
+
+/* Doubles the reach on each side where the group comes near an edge that is not the section's. */
+static bool widen(SpansReading *reading, IqRange extent, IqRange section)
+{
+    IqRange words = reading->words;
+    if (extent.begin < words.begin + SPANS_MARGIN)
+        words.begin -= reading->anchor - words.begin;
+    if (extent.end > words.end - SPANS_MARGIN)
+        words.end += words.end - reading->anchor;
+    words = iq_range_intersect(words, section);
+    bool wider = iq_range_size(words) > iq_range_size(reading->words);
+    reading->words = words;
+    return wider;
+}
+
+/* Keeps the group that a reading found, or asks for a wider reading. */
+static void conclude(Search *search, SpansReading reading, const float *membership,
+                     const float *labels)
+{
+    const Spans *spans = search->spans;
+    const IqScheme *scheme = spans->scheme;
+    IqRange section = iq_range_at(search->batch->sections, reading.example);
+    int shift =
+        ((const IqExample *)search->examples->pdata[reading.example])->tokens.begin - section.begin;
+    g_autoptr(IqGroup) group = iq_group_new(likeliest(scheme->types, labels),
+                                            likeliest(scheme->media, labels + scheme->types->len));
+    group->confidence = iq_floats(search->starts)[reading.anchor * spans->slots + reading.slot];
+    for (int w = reading.words.begin; w < reading.words.end; w++)
+        for (int k = 0; k < spans->parts; k++)
+            if (*membership++ > 0)
+                iq_group_add(group, k == 0 ? IQ_QUOTE : scheme->roles->pdata[k - 1],
+                             (IqRange){w + shift, w + shift + 1});
+    if (iq_group_quote(group)->len == 0)
+        return;
+    IqRange tokens = iq_group_extent(group);
+    if (widen(&reading, (IqRange){tokens.begin - shift, tokens.end - shift}, section))
+        g_array_append_val(search->pending, reading);
+    else
+        g_ptr_array_add(search->found->pdata[reading.example * spans->slots + reading.slot],
+                        g_steal_pointer(&group));
+}
+
+static void read_all(Search *search, const GArray *readings)
+{
+    SCOPE(s);
+    const Spans *spans = search->spans;
+    g_autofree Tensor *read = g_new(Tensor, spans->head_count);
+    Tensor mean = NO_TENSOR;
+    for (int h = 0; h < spans->head_count; h++) {
+        read[h] = spans_read(s, &spans->heads[h], search->batch, search->contexts[h], readings);
+        mean = add_share(s, spans, mean, iq_linear(s, spans->heads[h].membership, read[h]));
+    }
+    g_autoptr(GArray) membership = iq_tensor_floats(mean);
+    mean = NO_TENSOR;
+    for (int h = 0; h < spans->head_count && !at_failed(); h++)
+        mean = add_share(
+            s, spans, mean,
+            spans_labels(s, &spans->heads[h], search->batch, read[h], readings, membership));
+    g_autoptr(GArray) labels = iq_tensor_floats(mean);
+    size_t label_count = labels->len / readings->len, row = 0;
+    for (int a = 0; a < iq_len(readings) && !at_failed(); a++) {
+        SpansReading reading = *spans_reading_at(readings, a);
+        conclude(search, reading, iq_floats(membership) + row * spans->parts,
+                 iq_floats(labels) + a * label_count);
+        row += iq_range_size(reading.words);
+    }
+}
+
+static int surest_first(const void *a, const void *b)
+{
+    return iq_compare((*(const IqGroup *const *)b)->confidence,
+                      (*(const IqGroup *const *)a)->confidence);
+}
+
+/* Anchors of one slot that find nearly the same quote are one group, and pool their confidence. */
+static void pool(GPtrArray *candidates, double threshold, GPtrArray *groups)
+{
+    g_ptr_array_sort(candidates, surest_first);
+    for (int i = 0; i < iq_len(candidates); i++) {
+        IqGroup *group = candidates->pdata[i];
+        for (int j = i + 1; group && j < iq_len(candidates); j++) {
+            const IqGroup *other = candidates->pdata[j];
+            if (other &&
+                iq_ranges_similarity(iq_group_quote(group), iq_group_quote(other)) > same_quote) {
+                group->confidence = MIN(group->confidence + other->confidence, 1);
+                iq_group_free(g_steal_pointer(&candidates->pdata[j]));
+            }
+        }
+        if (group && group->confidence >= threshold)
+            g_ptr_array_add(groups, g_steal_pointer(&candidates->pdata[i]));
+    }
+}
+
+/* Enters the groups of each example into `results`. */
+static void predict_batch(const IqModel *model, const GPtrArray *examples, GHashTable *results)
+{
+    SCOPE(s);
+    const Spans *spans = model->state;
+    double threshold = model->manifest.settings.decode.threshold;
+    g_auto(SpansBatch) batch = spans_batch(s, model, &model->pass, examples);
+    g_autofree Tensor *contexts = g_new(Tensor, spans->head_count);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(SpansReading));
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    while (iq_len(found) < iq_len(examples) * spans->slots)
+        g_ptr_array_add(found, iq_groups_new());
+    Search search = {spans, examples, &batch, contexts, NULL, pending, found};
+    find_anchors(s, &search, MIN(least_anchor, threshold));
+    for (int done = 0; done < iq_len(pending) && !at_failed();) {
+        g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(SpansReading));
+        g_array_append_vals(readings, spans_reading_at(pending, done),
+                            MIN(iq_len(pending) - done, READINGS_AT_ONCE));
+        done += iq_len(readings);
+        read_all(&search, readings);
+    }
+    g_array_unref(search.starts);
+    for (int n = 0; n < iq_len(examples); n++) {
+        GPtrArray *groups = iq_groups_new();
+        for (int slot = 0; slot < spans->slots; slot++)
+            pool(found->pdata[n * spans->slots + slot], threshold, groups);
+        g_hash_table_insert(results, examples->pdata[n], groups);
+    }
+}
+
+bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
+                   GError **error)
+{
+    g_autoptr(GHashTable) results =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) batches =
+        iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
+    for (int b = 0; b < iq_len(batches); b++) {
+        predict_batch(model, batches->pdata[b], results);
+        if (!iq_check_tensors(error))
+            return false;
+        iq_progress("reading", g_hash_table_size(results), examples->len, NULL);
+    }
+    iq_examples_merge(examples, results, corpus);
+    return true;
+}

@@ -1,0 +1,74 @@
+#include "infer/encoder/spans/spans.h"
+
+enum {
+    MOST_SLOTS = 64
+};
+
+/* There is a slot for each of the most quotes that start on one word. */
+static cJSON *take_inventory(G_GNUC_UNUSED const IqSettings *settings, const GPtrArray *corpus)
+{
+    int slots = 1;
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const IqDocument *document = corpus->pdata[d];
+        g_autofree int *starts = g_new0(int, document->tokens->len + 1);
+        for (int g = 0; g < iq_len(document->groups); g++) {
+            int count =
+                ++starts[iq_ranges_extent(iq_group_quote(document->groups->pdata[g])).begin];
+            slots = MAX(slots, count);
+        }
+    }
+    cJSON *inventory = cJSON_CreateObject();
+    cJSON_AddNumberToObject(inventory, "slots", slots);
+    return inventory;
+}
+
+static void spans_free(void *data)
+{
+    Spans *spans = data;
+    iq_bert_free(spans->encoder.bert);
+    g_free(spans->heads);
+    g_free(spans);
+}
+
+static bool build(IqModel *model, IqBuild *from, GError **error)
+{
+    const IqManifest *manifest = &model->manifest;
+    Spans *spans = model->state = g_new(Spans, 1);
+    *spans = (Spans){
+        .encoder.punctuation = true,
+        .scheme = manifest->scheme,
+        .slots = iq_json_index(manifest->inventory, "slots", 0),
+        .parts = 1 + iq_len(manifest->scheme->roles),
+        .head_count = manifest->settings.spans.heads,
+        .heads = g_new(SpansHead, manifest->settings.spans.heads),
+    };
+    if (manifest->settings.spans.width % 2 != 0)
+        return iq_fail_input(error, "\"spans.width\" must be even");
+    if (spans->slots < 1 || spans->slots > MOST_SLOTS)
+        return iq_fail_input(error, "from 1 to %d quotes may start on one word, not %d", MOST_SLOTS,
+                             spans->slots);
+    if (!iq_encoder_build(&spans->encoder, model, from, error))
+        return false;
+    for (int h = 0; h < spans->head_count; h++)
+        spans->heads[h] = spans_head_load(spans, &from->head, h, manifest->settings.spans.width);
+    return iq_loader_finish(&from->head, error);
+}
+
+const IqMethod iq_method_spans = {
+    .name = "spans",
+    .defaults = "{\"train\": {\"epochs\": 12, \"batch_size\": 2, \"learning_rate\": 2e-3, "
+                "\"warmup\": 0.06, "
+                "\"dropout\": 0.2, \"average\": 0.995, \"evaluate_every\": 2}, "
+                "\"decode\": {\"batch_pieces\": 2048}}",
+    .loss_per_example = true,
+    .take_inventory = take_inventory,
+    .build = build,
+    .network_config = iq_encoder_config,
+    .free = spans_free,
+    .list_pieces = iq_encoder_list_pieces,
+    .fingerprint = iq_encoder_fingerprint,
+    .encode = iq_encoder_encode,
+    .precompute = iq_encoder_precompute,
+    .loss = spans_loss,
+    .predict = spans_predict,
+};

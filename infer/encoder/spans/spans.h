@@ -1,0 +1,80 @@
+/* The method `spans`. For the files of this folder only.
+ *
+ * A head marks the words where quotes start. Several quotes can start on one word, each in a slot
+ * of its own, the longest first. From each such anchor a reader goes over the words around it, and
+ * marks those that belong to the group's quote and to each of its roles.
+ *
+ * Shapes: W words in a batch, A readings with R words in all, H the head's width, and K parts: the
+ * quote, then the scheme's roles. */
+#pragma once
+
+#include "infer/encoder/encoder.h"
+
+typedef struct {
+    IqLinear project;
+    Tensor opens_sentence;
+    IqBiLstm context[2];
+    IqLinear starts;
+    IqLinear auxiliary; /* only trained: each word's parts, parts begun and types */
+    IqLinear anchor;
+    Tensor slot, side, distance;
+    IqBiLstm reader;
+    IqLinear membership, labels; /* `labels` has the types, then the media */
+} SpansHead;
+
+/* The model's `state`. */
+typedef struct {
+    IqEncoder encoder;
+    const IqScheme *scheme;
+    int slots, parts;
+    int head_count;
+    SpansHead *heads;
+} Spans;
+
+/* The words of a batch's examples, one example after another. */
+typedef struct {
+    const IqPass *pass;
+    GArray *sentences; /* of each word, counted through the batch */
+    GArray *sections;  /* IqRange of words, for each example */
+    IqRagged ragged;
+    Tensor states; /* [W,2D] */
+} SpansBatch;
+
+typedef struct {
+    int example, anchor, slot;
+    IqRange words; /* these and the anchor count through the batch */
+} SpansReading;
+
+static inline SpansReading *spans_reading_at(const GArray *readings, int index)
+{
+    return &g_array_index(readings, SpansReading, index);
+}
+
+/* A quote that comes this near to the edge of its reading may go on beyond it. */
+enum {
+    SPANS_MARGIN = 16
+};
+
+SpansHead spans_head_load(const Spans *spans, IqLoader *loader, int index, int width);
+
+SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
+                       const GPtrArray *examples);
+void spans_batch_clear(SpansBatch *batch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpansBatch, spans_batch_clear)
+
+/* A reading of the usual reach. */
+SpansReading spans_reading(const SpansBatch *batch, int example, int anchor, int slot);
+
+/* [W,H] */
+Tensor spans_context(Scope *outer, const SpansHead *head, const SpansBatch *batch);
+/* [R,H] */
+Tensor spans_read(Scope *outer, const SpansHead *head, const SpansBatch *batch, Tensor context,
+                  const GArray *readings);
+/* [A,types+media]. `membership` is R*K floats, positive where a word belongs to a part. */
+Tensor spans_labels(Scope *outer, const SpansHead *head, const SpansBatch *batch, Tensor read,
+                    const GArray *readings, const GArray *membership);
+
+Tensor spans_loss(Scope *outer, const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
+                  const GPtrArray *examples);
+bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
+                   GError **error);
