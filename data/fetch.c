@@ -14,6 +14,13 @@ const IqCorpusSource iq_corpus_sources[] = {
         .files = "(?:data/)?((?:train|dev|test)/[^/]+\\.json|LICENSE)",
         .credit = "Fynn Petersen-Frey and Chris Biemann, CC BY-NC-SA 4.0",
     },
+    {
+        .name = "latin-seneca",
+        .repository = "agu-oli/latin_reported_speech_detection",
+        .commit = "7ffc062e3fce7533a3b9fe1d6671b0d78ea35e7c",
+        .files = "(?:data/)?((?:train|val|test)\\.jsonl|LICENSE)",
+        .credit = "Agustin Dei, MIT licence",
+    },
     {0},
 };
 

@@ -180,11 +180,30 @@ bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, c
     return iq_check_tensors(error) && iq_output_commit(output, error);
 }
 
+static bool can_borrow(const IqStoredTensor *stored)
+{
+    return stored && stored->type == AT_FLOAT32 && (uintptr_t)stored->data % sizeof(float) == 0;
+}
+
+/* Frozen weights stay in the mapped file, where the embeddings that no text uses are never read. */
+static Tensor borrow_stored(Scope *scope, const IqWeights *weights, const char *name,
+                            const int64_t *shape, int rank, GError **error)
+{
+    const IqStoredTensor *stored = iq_weights_find(weights, name);
+    if (!check_shape(weights, name, shape, rank, error))
+        return NO_TENSOR;
+    return at_borrow(scope, (const float *)stored->data, shape, stored->strides, rank,
+                     (GDestroyNotify)g_ptr_array_unref, g_ptr_array_ref(weights->buffers));
+}
+
 Tensor iq_loader_read(IqLoader *loader, Scope *scope, const char *name, IqInit init,
                       const int64_t *shape, int rank)
 {
     if (loader->error)
         return NO_TENSOR;
+    if (loader->weights && loader->learning == IQ_FROZEN &&
+        can_borrow(iq_weights_find(loader->weights, name)))
+        return borrow_stored(scope, loader->weights, name, shape, rank, &loader->error);
     if (loader->weights)
         return read_stored(scope, loader->weights, name, shape, rank, &loader->error);
     SCOPE(s);

@@ -162,6 +162,15 @@ Tensor at_from_data(Scope *scope, const void *data, AtType type, const int64_t *
     });
 }
 
+Tensor at_borrow(Scope *scope, const float *data, const int64_t *shape, const int64_t *strides,
+                 int rank, void (*release)(void *), void *owner)
+{
+    std::shared_ptr<void> keeper(owner, release);
+    RETURN_TENSOR(scope, at::from_blob(
+                             const_cast<float *>(data), tch::sizes(shape, rank),
+                             tch::sizes(strides, rank), [keeper](void *) {}, at::kFloat));
+}
+
 void at_to_data(Tensor tensor, AtType type, void *data, int64_t count)
 {
     guard([&] {

@@ -71,10 +71,14 @@ bool at_failed(void);
 /* The failure's message, valid until the next one, or NULL. Clears the failure. */
 const char *at_take_error(void);
 
-/* Data. Both directions copy. */
+/* Data */
 
 Tensor at_from_data(Scope *scope, const void *data, AtType type, const int64_t *shape, int rank,
                     int device);
+/* A float32 tensor on the CPU that uses `data` where it lies, and must never be written to. Calls
+ * `release` with `owner` once it needs the data no more. */
+Tensor at_borrow(Scope *scope, const float *data, const int64_t *shape, const int64_t *strides,
+                 int rank, void (*release)(void *), void *owner);
 /* Converts to `type`. The tensor must have exactly `count` elements. */
 void at_to_data(Tensor tensor, AtType type, void *data, int64_t count);
 double at_item(Tensor tensor);

@@ -1,0 +1,92 @@
+"""Times `inquit predict`, from files to JSON Lines, beside Transformers' bare forward pass.
+
+The peer gets the same encoder layers and the same pieces, already tokenized, sorted by length and
+in memory. It runs no head and writes nothing, and its loading time is left out.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+PEER_BATCH_PIECES = 2048
+
+
+def time_inquit(model: Path, corpus: Path, threads: int) -> tuple[float, float]:
+    """Seconds and peak MiB of the whole command."""
+    command = [ROOT / "build/inquit", "predict", "-m", model, corpus, "--device", "cpu"]
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen([*command, "--threads", str(threads)], stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"inquit failed on {model}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def cut_windows(pieces: list[int], window: int) -> list[list[int]]:
+    """As inquit cuts them, without the begin and end tokens."""
+    overlap = window * 3 // 16
+    count = max(-(-(len(pieces) - overlap) // (window - 2 - overlap)), 1)
+    length = -(-(len(pieces) + (count - 1) * overlap) // count)
+    starts = [w * (len(pieces) - length) // max(count - 1, 1) for w in range(count)]
+    return [pieces[start : start + length] for start in starts]
+
+
+def time_transformers(model: Path, documents: list[Any], threads: int) -> float:
+    import torch
+    import transformers
+
+    manifest = json.loads((model / "inquit.json").read_text())
+    name, _, commit = manifest.get("encoder", str(model)).partition("@")
+    tokenizer = transformers.XLMRobertaTokenizer.from_pretrained(name, revision=commit or None)
+    # Speed does not depend on the weights' values.
+    config = transformers.AutoConfig.from_pretrained(model)
+    encoder = transformers.AutoModel.from_config(config, add_pooling_layer=False).eval()
+    windows = []
+    for document in documents:
+        words = [token["text"] for token in document["tokens"]]
+        pieces = tokenizer(words, is_split_into_words=True, add_special_tokens=False, verbose=False)
+        for window in cut_windows(pieces.input_ids, manifest["settings"]["encoder"]["window"]):
+            windows.append([tokenizer.bos_token_id, *window, tokenizer.eos_token_id])
+    windows.sort(key=len, reverse=True)
+    batches = []
+    while windows:
+        size = max(PEER_BATCH_PIECES // len(windows[0]), 1)
+        batches.append(tokenizer.pad({"input_ids": windows[:size]}, return_tensors="pt"))
+        del windows[:size]
+    torch.set_num_threads(threads)
+    start = time.perf_counter()
+    with torch.inference_mode():
+        for batch in batches:
+            encoder(**batch)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder with one JSON file for each document")
+    parser.add_argument("--models", nargs="+", default=["de-news", "de-news-large"])
+    parser.add_argument("--threads", type=int, default=2)
+    arguments = parser.parse_args()
+    documents = [json.loads(path.read_text()) for path in arguments.corpus.rglob("*.json")]
+    if not documents:
+        parser.error(f"{arguments.corpus} holds no JSON files")
+    models = [ROOT / "pretrained" / name for name in arguments.models]
+    # Before PyTorch is imported, whose memory a child would count as its own.
+    ours = [time_inquit(model, arguments.corpus, arguments.threads) for model in models]
+    print("| Model | inquit, articles/s | Peak MiB | Transformers' encoder alone, articles/s |")
+    print("|---|--:|--:|--:|")
+    for model, (seconds, memory) in zip(models, ours, strict=True):
+        peer = time_transformers(model, documents, arguments.threads)
+        count = len(documents)
+        print(f"| `{model.name}` | {count / seconds:.1f} | {memory:.0f} | {count / peer:.1f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# What the scripts share. All they print goes to standard error.
+
+# shellcheck disable=SC2034 # for the scripts that source this
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=${XDG_CACHE_HOME:-$HOME/.cache}/inquit/venv
+
+say() {
+    echo "inquit: $*" >&2
+}
+
+# Without apt nothing is installed, and CMake names what it misses.
+need_system_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    say "installing with apt: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+}
+
+# Takes pip's arguments. The environment also sees the packages of the Python that made it.
+need_python_packages() {
+    if [[ ! -x $venv/bin/pip ]]; then
+        need_system_packages python3-venv
+        python3 -m venv --system-site-packages "$venv"
+    fi
+    "$venv/bin/pip" install -q --no-index "$@" &>/dev/null && return
+    say "installing with pip into $venv: $*"
+    "$venv/bin/pip" install -q --disable-pip-version-check --no-compile "$@" </dev/null >&2
+}

@@ -1,0 +1,53 @@
+pkg_check_modules(CUnit REQUIRED IMPORTED_TARGET cunit)
+set(INQUIT_PYTHON "" CACHE FILEPATH "A Python with parity/requirements.txt, for the parity tests")
+
+set(corpora ${CMAKE_CURRENT_BINARY_DIR}/corpora)
+add_library(test_options INTERFACE)
+target_link_libraries(test_options INTERFACE inquit_options PkgConfig::CUnit)
+target_compile_definitions(test_options INTERFACE TEST_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  TEST_PROGRAM="$<TARGET_FILE:inquit>" TEST_CORPORA="${corpora}")
+
+sources_in(support_sources support)
+add_library(test_support OBJECT ${support_sources})
+target_link_libraries(test_support PUBLIC test_options)
+
+# The folders without libtorch are built once more, with sanitizers.
+add_library(sanitized_core STATIC ${core_sources})
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(sanitized_core PUBLIC ${sanitizers} -g -O1)
+target_link_options(sanitized_core PUBLIC ${sanitizers})
+target_link_libraries(sanitized_core PUBLIC inquit_options)
+set_target_properties(sanitized_core PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+function(add_suite folder library)
+  sources_in(sources ${folder})
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_support ${library})
+  add_dependencies(test_${folder} inquit)
+  add_test(NAME ${folder} COMMAND test_${folder})
+  set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "OMP_NUM_THREADS=1;G_SLICE=always-malloc")
+endfunction()
+
+foreach(folder base data linearize metrics)
+  add_suite(${folder} sanitized_core)
+endforeach()
+foreach(folder tch model infer train cli corpora)
+  add_suite(${folder} libinquit)
+endforeach()
+
+add_test(NAME unpack COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DTARGET=${corpora}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/unpack.cmake)
+set_tests_properties(unpack PROPERTIES FIXTURES_SETUP corpora)
+set_tests_properties(corpora PROPERTIES FIXTURES_REQUIRED corpora)
+
+add_executable(probe parity/probe.c)
+target_link_libraries(probe PRIVATE libinquit)
+if(INQUIT_PYTHON)
+  foreach(topic t5 encoders tokenizers metrics)
+    add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+      ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_${topic}.py)
+    set_tests_properties(parity_${topic} PROPERTIES LABELS parity FIXTURES_REQUIRED corpora
+      ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()

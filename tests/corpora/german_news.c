@@ -1,0 +1,64 @@
+/* On the real corpus, which is no part of the project; see tests/unpack.cmake. */
+#include "linearize/target.h"
+#include "tests/support/documents.h"
+#include "tests/support/models.h"
+#include "tests/support/program.h"
+
+#define GERMAN TEST_CORPORA "/german-news"
+
+static void need_corpora(void)
+{
+    if (!iq_file_exists(TEST_CORPORA, "german-news"))
+        test_skip_suite("the corpora are not in $INQUIT_SHARED or ../shared");
+}
+
+TEST(eval_equals_the_official_scorer)
+{
+    need_corpora();
+    for (const char *const *name = (const char *[]){"dev-light", "dev-heavy", NULL}; *name;
+         name++) {
+        const char *stem = test_keep(g_strconcat(TEST_CORPORA "/cases/scorer/", *name, NULL));
+        const char *ours =
+            RUN("inquit eval --json --gold '" GERMAN "/dev' --pred '%s.jsonl'", stem);
+        g_autoptr(cJSON) official =
+            OK(iq_json_load(test_keep(g_strconcat(stem, ".scores.json", NULL)), ERROR));
+        const cJSON *group, *figure;
+        CHECK(cJSON_GetArraySize(official) == 5);
+        cJSON_ArrayForEach (group, official)
+            cJSON_ArrayForEach (figure, group)
+                CHECK_NEAR(test_number(ours, test_keep(g_strjoin(".", group->string, figure->string,
+                                                                 NULL))),
+                           figure->valuedouble, 1e-9);
+    }
+}
+
+static int count_surviving(const IqLinearizer *linearizer, const IqDocument *document)
+{
+    g_autoptr(GPtrArray) found = iq_target_roundtrip(linearizer, document, 16384);
+    int count = 0;
+    for (int g = 0; g < iq_len(document->groups); g++)
+        for (int f = 0; f < iq_len(found); f++)
+            if (iq_group_same_spans(document->groups->pdata[g], found->pdata[f])) {
+                g_ptr_array_remove_index(found, f);
+                count++;
+                break;
+            }
+    return count;
+}
+
+/* The tiny vocabulary spells most words letter by letter, which is the hard case for alignment. */
+TEST(the_corpus_survives_both_linearizations)
+{
+    need_corpora();
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(GERMAN, ERROR));
+    g_autoptr(IqScheme) scheme = iq_scheme_derive(corpus);
+    CHECK(corpus->len == 998);
+    for (IqLinearization mode = IQ_PARTIAL; mode <= IQ_COPY; mode++) {
+        g_autoptr(IqTokenizer) tokenizer = OK(iq_tokenizer_load(test_tiny_t5("tiny"), ERROR));
+        g_autoptr(IqLinearizer) linearizer = iq_linearizer_new(mode, tokenizer, scheme);
+        int surviving = 0;
+        for (int d = 0; d < iq_len(corpus); d++)
+            surviving += count_surviving(linearizer, corpus->pdata[d]);
+        CHECK_BETWEEN(surviving, mode == IQ_COPY ? 4182 : 0.995 * 4182, 4182);
+    }
+}

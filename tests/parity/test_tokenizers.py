@@ -1,0 +1,81 @@
+import functools
+import json
+
+import pytest
+from support import (
+    ENCODERS,
+    EXAMPLES,
+    T5_MODELS,
+    corpus,
+    download,
+    inquit,
+    load_tokenizer,
+    probe,
+    read_lines,
+)
+
+UNUSUAL = [
+    "l'été",
+    "don't",
+    "Ἀθῆναι",
+    "слово",
+    "日本語",
+    "😀",
+    "a\u00adb",
+    "½",
+    "ﬁn",
+    "x" * 120,
+    "3,5%",
+]
+
+
+@functools.cache
+def corpus_words():
+    words = set()
+    for path in corpus("german-news").glob("*/*.json"):
+        words.update(token["text"] for token in json.loads(path.read_text())["tokens"])
+    for path in corpus("latin-seneca").glob("*.jsonl"):
+        for section in read_lines(path):
+            words.update(section["tokens"] + section["lemmas"])
+    return sorted(words)
+
+
+def check_ids(folder, words, tmp_path):
+    theirs = load_tokenizer(folder)(words, add_special_tokens=False).input_ids
+    ours = probe(tmp_path, "pieces", folder, words)
+    assert [word for word, a, b in zip(words, ours, theirs, strict=True) if a != b] == []
+    return ours
+
+
+@pytest.mark.parametrize("name", T5_MODELS + ENCODERS)
+def test_ids_equal_transformers_on_the_corpora(name, tmp_path):
+    words = corpus_words()
+    assert len(words) > 30000
+    check_ids(download(name, weights=False), words + UNUSUAL, tmp_path)
+
+
+def test_an_uncased_vocabulary_lowers_and_strips_accents(tmp_path):
+    check_ids(
+        download("google-bert/bert-base-uncased", weights=False), corpus_words() + UNUSUAL, tmp_path
+    )
+
+
+@pytest.mark.parametrize("name", [T5_MODELS[1], ENCODERS[1], ENCODERS[2], ENCODERS[4]])
+def test_a_trimmed_vocabulary_keeps_given_words_and_still_knows_others(name, tmp_path):
+    whole, trimmed = download(name), tmp_path / "trimmed"
+    inquit("shrink", "-m", whole, "-o", trimmed, EXAMPLES / "train.jsonl")
+    before, after = load_tokenizer(whole), load_tokenizer(trimmed)
+    assert len(after) < len(before) / 5
+
+    given = [t["text"] for d in read_lines(EXAMPLES / "train.jsonl") for t in d["tokens"]]
+    for word, ids in zip(given, check_ids(trimmed, given, tmp_path), strict=True):
+        assert after.convert_ids_to_tokens(ids) == before.tokenize(word)
+
+    others = [t["text"] for d in read_lines(EXAMPLES / "test.jsonl") for t in d["tokens"]] + UNUSUAL
+    known = [word for word in others if before.unk_token_id not in before.encode(word)]
+    unknown = [
+        word
+        for word, ids in zip(known, probe(tmp_path, "pieces", trimmed, known), strict=True)
+        if after.unk_token_id in ids
+    ]
+    assert unknown == []
