@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -24,7 +25,7 @@ target_include_directories(inquit_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJ
 target_compile_definitions(inquit_options INTERFACE _GNU_SOURCE IQ_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add would round differently from SciPy, and break the scorer's ties differently.
 target_compile_options(inquit_options INTERFACE -Wall -Wextra -Wshadow -Wformat=2 -ffp-contract=off
-  -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
+  -fno-semantic-interposition -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
   $<$<BOOL:${INQUIT_WERROR}>:-Werror>)
 target_link_libraries(inquit_options INTERFACE PkgConfig::Core m)
 if(Curl_FOUND)
@@ -46,24 +47,42 @@ function(embed path)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
   file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "\"${escaped}\"\n")
 endfunction()
-embed(infer/authors_scheme.json)
+foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
+    data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js)
+  embed(${path})
+endforeach()
 
 # The folders that need no libtorch.
 sources_in(core_sources base data linearize metrics model/weights)
 add_library(inquit_core OBJECT ${core_sources})
 target_link_libraries(inquit_core PUBLIC inquit_options)
 
-sources_in(network_sources tch model infer train)
+sources_in(network_sources tch model infer train include)
 list(REMOVE_ITEM network_sources ${core_sources})
-add_library(libinquit STATIC ${network_sources} $<TARGET_OBJECTS:inquit_core>)
+add_library(inquit_network OBJECT ${network_sources})
 set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit)
-target_link_libraries(libinquit PUBLIC inquit_options PRIVATE LibTorch::LibTorch HDF5::HDF5)
+target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch HDF5::HDF5)
+set(objects $<TARGET_OBJECTS:inquit_core> $<TARGET_OBJECTS:inquit_network>)
+
+# The program and the tests see every function; other programs see only inquit.h.
+add_library(inquit_internal STATIC ${objects})
+target_link_libraries(inquit_internal PUBLIC inquit_options PRIVATE LibTorch::LibTorch HDF5::HDF5)
+
+add_library(libinquit SHARED ${objects})
+target_link_libraries(libinquit PRIVATE inquit_options LibTorch::LibTorch HDF5::HDF5)
+target_link_options(libinquit PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/include/inquit.map)
+target_include_directories(libinquit INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit EXPORT_NAME inquit VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(inquit_internal libinquit PROPERTIES LINKER_LANGUAGE CXX)
 
 sources_in(cli_sources cli)
 add_executable(inquit ${cli_sources})
-target_link_libraries(inquit PRIVATE libinquit)
-install(TARGETS inquit)
+target_link_libraries(inquit PRIVATE inquit_internal)
+
+add_executable(quotes examples/embed/quotes.c)
+target_link_libraries(quotes PRIVATE libinquit inquit_options)
+
+include(Install)
 
 if(INQUIT_TESTS)
   enable_testing()

@@ -168,6 +168,34 @@ GPtrArray *iq_list_folder(const char *path, GError **error)
     return names;
 }
 
+static bool add_files(GPtrArray *files, const char *folder, bool (*wanted)(const char *path),
+                      GError **error)
+{
+    g_autoptr(GPtrArray) names = iq_list_folder(folder, error);
+    for (int i = 0; names && i < iq_len(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            if (wanted(path))
+                g_ptr_array_add(files, g_steal_pointer(&path));
+        } else if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+            g_warning("%s is a link to a folder, and was not followed", path);
+        } else if (!add_files(files, path, wanted, NULL)) {
+            g_ptr_array_add(files, g_steal_pointer(&path)); /* whoever opens it will report it */
+        }
+    }
+    return names != NULL;
+}
+
+GPtrArray *iq_list_files(const char *path, bool (*wanted)(const char *path), GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        g_ptr_array_add(files, g_strdup(path));
+    else if (!add_files(files, path, wanted, error))
+        return NULL;
+    return g_steal_pointer(&files);
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
 {
@@ -182,15 +210,19 @@ void iq_remove_tree(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
+bool iq_check_vacant(const char *path, GError **error)
+{
+    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
+    return (existing ? !g_dir_read_name(existing) : !g_file_test(path, G_FILE_TEST_EXISTS)) ||
+           iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder",
+                   path);
+}
+
 bool iq_new_folder_open(IqNewFolder *folder, const char *path, GError **error)
 {
     *folder = (IqNewFolder){g_canonicalize_filename(path, NULL)};
-    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
-    if (existing ? g_dir_read_name(existing) != NULL : g_file_test(path, G_FILE_TEST_EXISTS))
-        return iq_fail(error, IQ_ERROR_IO, "%s already exists; remove it or choose another folder",
-                       path);
     g_autofree char *temporary = g_strconcat(folder->path, ".XXXXXX", NULL);
-    if (!iq_make_parent(temporary, error))
+    if (!iq_check_vacant(path, error) || !iq_make_parent(temporary, error))
         return false;
     if (!g_mkdtemp_full(temporary, 0777))
         return iq_fail_errno(error, "create", path);

@@ -37,6 +37,9 @@ bool iq_make_folder(const char *path, GError **error);
 bool iq_make_parent(const char *path, GError **error);
 /* The names in a folder, sorted, without hidden ones. */
 GPtrArray *iq_list_folder(const char *path, GError **error);
+/* The files under `path` that `wanted` accepts, in order; a `path` that is no folder lists itself.
+ */
+GPtrArray *iq_list_files(const char *path, bool (*wanted)(const char *path), GError **error);
 void iq_remove_tree(const char *path);
 
 /* A folder filled under a temporary name. Clearing it before the commit removes it. */
@@ -44,7 +47,8 @@ typedef struct {
     char *path, *temporary;
 } IqNewFolder;
 
-/* Refuses a path that exists, unless it is an empty folder. */
+/* Both refuse a path that exists, unless it is an empty folder. */
+bool iq_check_vacant(const char *path, GError **error);
 bool iq_new_folder_open(IqNewFolder *folder, const char *path, GError **error);
 bool iq_new_folder_commit(IqNewFolder *folder, GError **error);
 void iq_new_folder_clear(IqNewFolder *folder);

@@ -2,8 +2,6 @@
 
 #include "model/compute.h"
 
-#include <stdlib.h>
-
 bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments, GError **error)
 {
     const char *name = (*arguments)[1];
@@ -57,47 +55,4 @@ bool parse_options(char ***arguments, const char *usage, const char *summary,
     if (!g_option_context_parse_strv(context, arguments, &failure))
         return fail_usage(error, "%s", failure->message);
     return !device || choose_device(device, error);
-}
-
-static char *real_path(const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    char *copy = g_strconcat(resolved, "/", NULL);
-    free(resolved);
-    return copy;
-}
-
-bool destination_open(Destination *destination, const char *path, char *const *inputs,
-                      GError **error)
-{
-    *destination = (Destination){.stream = stdout};
-    if (!path || g_str_equal(path, "-"))
-        return true;
-    g_autofree char *existing = real_path(path);
-    for (; existing && *inputs; inputs++) {
-        g_autofree char *input = real_path(*inputs);
-        if (input && g_str_has_prefix(existing, input))
-            return fail_usage(error, "%s is part of the input; choose another output", path);
-    }
-    destination->path = path;
-    if (!(destination->file = iq_output_open(path, error)))
-        return false;
-    destination->stream = iq_output_stream(destination->file);
-    return true;
-}
-
-bool destination_finish(Destination *destination, bool complete, GError **error)
-{
-    if (!destination->file || (!complete && ftell(destination->stream) == 0))
-        return true;
-    if (complete)
-        return iq_output_commit(destination->file, error);
-    g_autofree char *partial = g_strconcat(destination->path, ".partial", NULL);
-    g_message("the documents that succeeded are in %s", partial);
-    return iq_output_commit_as(destination->file, partial, error);
-}
-
-void destination_clear(Destination *destination)
-{
-    iq_output_free(destination->file);
 }

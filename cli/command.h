@@ -6,6 +6,7 @@
 typedef bool Command(char ***arguments, GError **error);
 Command command_train, command_predict, command_eval, command_linearize, command_data,
     command_shrink;
+Command command_data_check, command_data_convert;
 
 typedef struct {
     const char *name; /* NULL ends a list */
@@ -30,19 +31,3 @@ typedef struct {
  * program's name in the help. `device` may be NULL. */
 bool parse_options(char ***arguments, const char *usage, const char *summary,
                    const GOptionEntry *entries, DeviceOptions *device, GError **error);
-
-/* Where results go: a file that appears when it is complete, or standard output for NULL and "-".
- */
-typedef struct {
-    const char *path;
-    IqOutput *file;
-    FILE *stream;
-} Destination;
-
-/* Refuses a path that is, or lies in, one of the `inputs`. */
-bool destination_open(Destination *destination, const char *path, char *const *inputs,
-                      GError **error);
-/* Incomplete results go to PATH.partial, and leave an earlier PATH as it is. */
-bool destination_finish(Destination *destination, bool complete, GError **error);
-void destination_clear(Destination *destination);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Destination, destination_clear)

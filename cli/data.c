@@ -95,7 +95,8 @@ static bool split(char ***arguments, GError **error)
     IqSplitOptions options = {.section_key = key, .seed = seed};
     if (!parse_shares(shares ? shares : "70,20,10", options.shares, error))
         return false;
-    g_autoptr(GPtrArray) corpus = iq_corpus_load_all((const char *const *)*arguments + 1, error);
+    g_autoptr(GPtrArray) corpus =
+        iq_corpus_load_all((const char *const *)*arguments + 1, NULL, error);
     return corpus && write_splits(corpus, options, output, error);
 }
 
@@ -103,6 +104,9 @@ bool command_data(char ***arguments, GError **error)
 {
     static const Subcommand subcommands[] = {
         {"fetch", fetch, "Download a published corpus"},
+        {"convert", command_data_convert,
+         "Read brat, SpkAtt or Redewiedergabe, and write any format"},
+        {"check", command_data_check, "Count what a corpus holds, and warn of its faults"},
         {"split", split, "Deal a corpus into train, dev and test"},
         {NULL},
     };

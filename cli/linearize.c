@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/destination.h"
 #include "data/corpus.h"
 #include "data/formats/document_json.h"
 #include "infer/source.h"
@@ -91,9 +92,9 @@ bool command_linearize(char ***arguments, GError **error)
     bool copy = method && g_ascii_strcasecmp(method, "copy") == 0;
     if (method && !copy && g_ascii_strcasecmp(method, "partial") != 0)
         return fail_usage(error, "the method is partial or copy, not \"%s\"", method);
-    g_autoptr(GPtrArray) corpus = iq_corpus_load_all((const char *const *)inputs, error);
+    g_autoptr(GPtrArray) corpus = iq_corpus_load_all((const char *const *)inputs, NULL, error);
     g_auto(Destination) destination = {0};
-    return corpus && destination_open(&destination, output, inputs, error) &&
+    return corpus && destination_open(&destination, output, false, inputs, error) &&
            run(name, copy ? IQ_COPY : IQ_PARTIAL, roundtrip, corpus, destination.stream, error) &&
-           destination_finish(&destination, true, error);
+           destination_commit(&destination, error);
 }

@@ -1,117 +1,108 @@
-#include "base/progress.h"
+#include "cli/archive.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "data/corpus.h"
-#include "data/formats/document_json.h"
-#include "data/reader.h"
-#include "infer/model.h"
-
-#define DEFAULT_MODEL "de-news"
-
-/* Documents are gathered up to here, so that those of similar length can share a batch. */
-enum {
-    CHUNK_TOKENS = 40000,
-    CHUNK_DOCUMENTS = 1000
-};
+#include "cli/destination.h"
 
 typedef struct {
-    const IqModel *model;
-    FILE *stream;
-    GPtrArray *waiting;
-    size_t waiting_tokens;
-    long done, failed;
-} Job;
+    char *model, *output, *format, *input_format, *encoding, *text_field, *abbreviations;
+    int beams;
+    double threshold;
+    gboolean resume;
+    DeviceOptions device;
+} Options;
 
-static bool flush(Job *job, GError **error)
+static void options_clear(Options *options)
 {
-    g_autoptr(GPtrArray) predicted = iq_model_predict(job->model, job->waiting, NULL, error);
-    if (!predicted)
+    char *strings[] = {options->model,        options->output,   options->format,
+                       options->input_format, options->encoding, options->text_field,
+                       options->abbreviations};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool parse(char ***arguments, Options *options, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &options->model,
+         "A trained model's folder, bundled name or Hub name (default: " IQ_DEFAULT_MODEL ")", "M"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+         "Write here, not to standard output", "OUT"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &options->format,
+         "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Finish an interrupted job for OUT"},
+        {"input-format", 0, 0, G_OPTION_ARG_STRING, &options->input_format,
+         "text, json, jsonl or csv (default: by each file's extension)", "F"},
+        {"text-field", 0, 0, G_OPTION_ARG_STRING, &options->text_field,
+         "The field or column that holds the text (default: text)", "NAME"},
+        {"encoding", 0, 0, G_OPTION_ARG_STRING, &options->encoding,
+         "The input's encoding (default: UTF-8)", "E"},
+        {"abbreviations", 0, 0, G_OPTION_ARG_FILENAME, &options->abbreviations,
+         "Further words whose full stop ends no sentence", "FILE"},
+        {"beams", 0, 0, G_OPTION_ARG_INT, &options->beams,
+         "Hypotheses in the search (default: the model's)", "N"},
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &options->threshold,
+         "The confidence that a result must reach (default: the model's)", "T"},
+        {NULL},
+    };
+    *options = (Options){.beams = G_MININT, .threshold = -G_MAXDOUBLE};
+    if (!parse_options(arguments, "INPUT…",
+                       "Finds the quotations in documents. An INPUT is a file, a folder or -.",
+                       entries, &options->device, error))
         return false;
-    console_clear();
-    for (int d = 0; d < iq_len(predicted); d++)
-        iq_document_write_line(predicted->pdata[d], job->model->manifest.scheme, job->stream);
-    job->done += iq_len(predicted);
-    iq_progress("documents", job->done, 0, NULL);
-    g_ptr_array_set_size(job->waiting, 0);
-    job->waiting_tokens = 0;
-    return fflush(job->stream) == 0 || iq_fail_errno(error, "write", "the output");
+    if (!(*arguments)[1])
+        return fail_usage(error, "name at least one input");
+    if (options->beams != G_MININT && (options->beams < 1 || options->beams > IQ_MAX_BEAMS))
+        return fail_usage(error, "--beams must be from 1 to %d", IQ_MAX_BEAMS);
+    if (options->threshold != -G_MAXDOUBLE &&
+        !(options->threshold >= IQ_LEAST_THRESHOLD && options->threshold <= 1))
+        return fail_usage(error, "--threshold must be from %g to 1", IQ_LEAST_THRESHOLD);
+    if (!options->model)
+        options->model = g_strdup(IQ_DEFAULT_MODEL);
+    return true;
 }
 
-/* A bad document is reported, and the others go on. */
-static bool read_input(Job *job, const char *path, GError **error)
+static IqReader *open_inputs(const Options *options, char *const *inputs, GError **error)
 {
-    g_autoptr(IqReader) reader = iq_reader_new(path);
-    for (;;) {
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(IqDocument) document = NULL;
-        if (iq_reader_next(reader, &document, &failure) && !document)
-            return true;
-        if (!document || !iq_model_check(job->model, document, &failure)) {
-            console_error(failure->message);
-            job->failed++;
-            continue;
-        }
-        job->waiting_tokens += document->tokens->len;
-        g_ptr_array_add(job->waiting, g_steal_pointer(&document));
-        bool full = job->waiting_tokens >= CHUNK_TOKENS || job->waiting->len >= CHUNK_DOCUMENTS;
-        if (full && !flush(job, error))
-            return false;
-    }
-}
-
-static bool run(const IqModel *model, char *const *inputs, Destination *destination, GError **error)
-{
-    g_autoptr(GPtrArray) waiting = iq_corpus_new();
-    Job job = {model, destination->stream, waiting};
-    bool ok = true;
-    for (; ok && *inputs; inputs++)
-        ok = read_input(&job, *inputs, error);
-    ok = ok && flush(&job, error);
-    if (ok && job.failed > 0)
-        ok = iq_fail_input(error, "%ld of %ld documents failed", job.failed, job.failed + job.done);
-    if (ok && job.done == 0)
-        ok = iq_fail_input(error, "the input holds no documents");
-    return destination_finish(destination, ok, ok ? error : NULL) && ok;
+    static const char *const names[] = {[IQ_INPUT_AUTO] = "auto",
+                                        [IQ_INPUT_TEXT] = "text",
+                                        [IQ_INPUT_JSON] = "json",
+                                        [IQ_INPUT_JSONL] = "jsonl",
+                                        [IQ_INPUT_CSV] = "csv"};
+    for (IqInputFormat format = IQ_INPUT_AUTO; format < G_N_ELEMENTS(names); format++)
+        if (!options->input_format || g_ascii_strcasecmp(options->input_format, names[format]) == 0)
+            return iq_reader_new((const char *const *)inputs,
+                                 (IqReadOptions){format, false, options->encoding,
+                                                 options->text_field, options->abbreviations},
+                                 error);
+    fail_usage(error, "--input-format is text, json, jsonl or csv, not \"%s\"",
+               options->input_format);
+    return NULL;
 }
 
 bool command_predict(char ***arguments, GError **error)
 {
-    g_autofree char *name = NULL, *output = NULL, *format = NULL;
-    int beams = G_MININT;
-    double threshold = -G_MAXDOUBLE;
-    DeviceOptions device = {0};
-    const GOptionEntry entries[] = {
-        {"model", 'm', 0, G_OPTION_ARG_FILENAME, &name,
-         "A trained model's folder, bundled name or Hub name (default: " DEFAULT_MODEL ")", "M"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
-         "OUT"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format, "jsonl", "F"},
-        {"beams", 0, 0, G_OPTION_ARG_INT, &beams, "Hypotheses in the search (default: the model's)",
-         "N"},
-        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &threshold,
-         "The confidence that a result must reach (default: the model's)", "T"},
-        {NULL},
-    };
-    if (!parse_options(arguments, "INPUT…",
-                       "Finds the quotations in documents. An INPUT is a file, a folder or -.",
-                       entries, &device, error))
+    g_auto(Options) options = {0};
+    if (!parse(arguments, &options, error))
         return false;
     char **inputs = *arguments + 1;
-    if (!*inputs)
-        return fail_usage(error, "name at least one input");
-    if (format && g_ascii_strcasecmp(format, "jsonl") != 0)
-        return fail_usage(error, "the format is jsonl, not \"%s\"", format);
-    if (beams != G_MININT && (beams < 1 || beams > IQ_MAX_BEAMS))
-        return fail_usage(error, "--beams must be from 1 to %d", IQ_MAX_BEAMS);
-    if (threshold != -G_MAXDOUBLE && !(threshold >= 0.01 && threshold <= 1))
-        return fail_usage(error, "--threshold must be from 0.01 to 1");
-    g_autoptr(IqModel) model = iq_model_load(name ? name : DEFAULT_MODEL, device.device, error);
-    g_auto(Destination) destination = {0};
-    if (!model || !destination_open(&destination, output, inputs, error))
+    const IqOutputFormat *format = iq_output_format_choose(options.format, options.output, error);
+    if (!format || !destination_check(options.output, format->is_folder, inputs, error))
         return false;
-    if (beams > 0)
-        model->manifest.settings.decode.beams = beams;
-    if (threshold > 0)
-        model->manifest.settings.decode.threshold = threshold;
-    return run(model, inputs, &destination, error);
+    g_autoptr(IqReader) reader = open_inputs(&options, inputs, error);
+    g_autoptr(IqModel) model =
+        reader ? iq_model_load(options.model, options.device.device, error) : NULL;
+    if (!model)
+        return false;
+    IqSettings *settings = &model->manifest.settings;
+    if (options.beams > 0)
+        settings->decode.beams = options.beams;
+    if (options.threshold > 0)
+        settings->decode.threshold = options.threshold;
+    g_autofree char *name = g_filename_display_name(options.model);
+    g_autofree char *job =
+        g_strdup_printf("--model %s --format %s --beams %d --threshold %g", name, format->name,
+                        settings->decode.beams, settings->decode.threshold);
+    g_auto(Journal) journal = {0};
+    return journal_open(&journal, options.output, format->is_folder, job, options.resume, error) &&
+           predict_archive(model, reader, format, &journal, error);
 }

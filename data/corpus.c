@@ -3,6 +3,7 @@
 #include "base/checksum.h"
 #include "base/file.h"
 #include "data/formats/document_json.h"
+#include "data/import/import.h"
 #include "data/reader.h"
 
 GPtrArray *iq_corpus_new(void)
@@ -22,33 +23,50 @@ static bool check_document(IqDocument *document, GHashTable *by_name, GError **e
     return true;
 }
 
-static bool add_documents(GPtrArray *corpus, const char *path, GHashTable *by_name, GError **error)
+static bool add_documents(GPtrArray *corpus, const char *path, const cJSON *labels, GError **error)
 {
-    g_autoptr(IqReader) reader = iq_reader_new(path);
+    if (iq_is_brat_folder(path))
+        return iq_import(corpus, path, (IqImportOptions){iq_importer_find("brat"), labels}, error);
+    g_autoptr(IqReader) reader =
+        iq_reader_new((const char *[]){path, NULL}, (IqReadOptions){.only_json = true}, error);
     IqDocument *document;
-    while (iq_reader_next(reader, &document, error)) {
+    while (reader && iq_reader_next(reader, &document, error)) {
         if (!document)
             return true;
         g_ptr_array_add(corpus, document);
-        if (!check_document(document, by_name, error))
-            break;
     }
     return false;
 }
 
-GPtrArray *iq_corpus_load_all(const char *const *paths, GError **error)
+bool iq_corpus_check(const GPtrArray *corpus, GError **error)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int d = 0; d < iq_len(corpus); d++)
+        if (!check_document(corpus->pdata[d], by_name, error))
+            return false;
+    return true;
+}
+
+GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GError **error)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (; *paths; paths++)
-        if (!add_documents(corpus, *paths, by_name, error))
+        if (!add_documents(corpus, *paths, labels, error))
             return NULL;
-    return g_steal_pointer(&corpus);
+    return iq_corpus_check(corpus, error) ? g_steal_pointer(&corpus) : NULL;
 }
 
 GPtrArray *iq_corpus_load(const char *path, GError **error)
 {
-    return iq_corpus_load_all((const char *[]){path, NULL}, error);
+    return iq_corpus_load_all((const char *[]){path, NULL}, NULL, error);
+}
+
+GHashTable *iq_corpus_by_name(const GPtrArray *corpus)
+{
+    GHashTable *by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int d = 0; d < iq_len(corpus); d++)
+        g_hash_table_insert(by_name, ((IqDocument *)corpus->pdata[d])->name, corpus->pdata[d]);
+    return by_name;
 }
 
 bool iq_corpus_save(const GPtrArray *corpus, const IqScheme *scheme, const char *path,

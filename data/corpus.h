@@ -4,11 +4,14 @@
 #include "data/scheme.h"
 
 GPtrArray *iq_corpus_new(void);
-/* Reads all of a path that iq_reader_new takes. Each document must be annotated and have a name of
- * its own. The corpus may be empty. */
+/* Reads a JSON file, a folder of them, or a brat folder, and checks it. It may be empty. */
 GPtrArray *iq_corpus_load(const char *path, GError **error);
-/* The same for a list that ends with NULL. */
-GPtrArray *iq_corpus_load_all(const char *const *paths, GError **error);
+/* The same for a list that ends with NULL. `labels` is a label map for brat, or NULL. */
+GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GError **error);
+/* Each document must be annotated and have a name of its own. */
+bool iq_corpus_check(const GPtrArray *corpus, GError **error);
+/* Lends each document under its name. */
+GHashTable *iq_corpus_by_name(const GPtrArray *corpus);
 /* Writes JSON Lines. `scheme` may be NULL. */
 bool iq_corpus_save(const GPtrArray *corpus, const IqScheme *scheme, const char *path,
                     GError **error);

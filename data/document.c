@@ -18,6 +18,18 @@ IqDocument *iq_document_new(const char *name, const char *origin)
     return document;
 }
 
+static const char *spell(IqDocument *document, const char *word)
+{
+    if (g_str_is_ascii(word))
+        return word;
+    g_autoptr(GString) visible = g_string_new(NULL);
+    for (const char *c = word; *c; c = g_utf8_next_char(c))
+        if (!iq_is_invisible(g_utf8_get_char(c)))
+            g_string_append_unichar(visible, g_utf8_get_char(c));
+    g_autofree char *composed = g_utf8_normalize(visible->str, -1, G_NORMALIZE_NFC);
+    return g_str_equal(composed, word) ? word : g_string_chunk_insert(document->strings, composed);
+}
+
 IqDocument *iq_document_copy_text(const IqDocument *document)
 {
     IqDocument *copy = iq_document_new(document->name, document->origin);
@@ -26,6 +38,7 @@ IqDocument *iq_document_copy_text(const IqDocument *document)
     for (int t = 0; t < iq_len(document->tokens); t++) {
         IqToken token = *iq_document_token(document, t);
         token.text = g_string_chunk_insert(copy->strings, token.text);
+        token.spelling = spell(copy, token.text);
         g_array_append_val(copy->tokens, token);
     }
     g_array_append_vals(copy->sentences, document->sentences->data, document->sentences->len);
@@ -86,8 +99,31 @@ bool iq_document_add_token(IqDocument *document, IqRange characters, GError **er
         .characters = characters,
         .bytes = {begin, end},
     };
+    token.spelling = spell(document, token.text);
     g_array_append_val(document->tokens, token);
     return true;
+}
+
+bool iq_document_set_words(IqDocument *document, const GPtrArray *words, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int w = 0; w < iq_len(words); w++)
+        g_string_append_printf(text, "%s%s", w ? " " : "", (const char *)words->pdata[w]);
+    bool ok = iq_document_set_text(document, text->str, error);
+    for (int w = 0, begin = 0; ok && w < iq_len(words); w++) {
+        int end = begin + (int)g_utf8_strlen(words->pdata[w], -1);
+        ok = iq_document_add_token(document, (IqRange){begin, end}, error);
+        begin = end + 1;
+    }
+    return ok;
+}
+
+void iq_document_end_sentence(IqDocument *document, int end)
+{
+    IqRange sentence = {
+        document->sentences->len > 0 ? iq_ranges_extent(document->sentences).end : 0, end};
+    if (iq_range_size(sentence) > 0)
+        g_array_append_val(document->sentences, sentence);
 }
 
 void iq_document_take_groups(IqDocument *document, GPtrArray *groups)
@@ -112,9 +148,7 @@ bool *iq_document_quoted(const IqDocument *document)
 bool iq_document_require_text(const IqDocument *document, GError **error)
 {
     return document->text ||
-           iq_fail_input(error,
-                         "%s: the document needs \"originalText\", \"tokens\" and "
-                         "\"sentences\"",
+           iq_fail_input(error, "%s: the document has no text; it needs \"originalText\"",
                          document->origin);
 }
 
@@ -129,4 +163,14 @@ char *iq_document_substring(const IqDocument *document, IqRange tokens)
     int begin = iq_document_token(document, tokens.begin)->bytes.begin;
     int end = iq_document_token(document, tokens.end - 1)->bytes.end;
     return g_strndup(document->text + begin, end - begin);
+}
+
+char *iq_part_text(const IqDocument *document, const GArray *tokens)
+{
+    GString *text = g_string_new(NULL);
+    for (int r = 0; tokens && r < iq_len(tokens); r++) {
+        g_autofree char *span = iq_document_substring(document, iq_range_at(tokens, r));
+        g_string_append_printf(text, "%s%s", r ? " " : "", span);
+    }
+    return g_string_free(text, FALSE);
 }

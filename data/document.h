@@ -11,7 +11,8 @@ enum {
 
 typedef struct {
     const char *text;
-    IqRange characters; /* code points into the document's text */
+    const char *spelling; /* what a model reads: composed, and without invisible characters */
+    IqRange characters;   /* code points into the document's text */
     IqRange bytes;
 } IqToken;
 
@@ -25,9 +26,16 @@ typedef struct {
     GArray *token_scores; /* from a tagger, else NULL: float, how surely each token is quoted; NaN
                              if it was not asked */
     bool annotated;       /* whether the file listed groups, even none */
+    int misaligned;       /* offsets of spans in the file that fall inside a word */
     cJSON *extra;         /* the file's other keys, which are written back */
     GStringChunk *strings;
 } IqDocument;
+
+/* Soft hyphens, byte-order marks, direction marks and their kin. */
+static inline bool iq_is_invisible(gunichar c)
+{
+    return c >= 0x80 && g_unichar_type(c) == G_UNICODE_FORMAT;
+}
 
 IqDocument *iq_document_new(const char *name, const char *origin);
 /* The same text, with an empty list of groups. */
@@ -43,6 +51,10 @@ static inline const IqToken *iq_document_token(const IqDocument *document, int i
 bool iq_document_set_text(IqDocument *document, const char *text, GError **error);
 /* Appends the token at these code points, which must lie in the text and after the last token. */
 bool iq_document_add_token(IqDocument *document, IqRange characters, GError **error);
+/* Sets the text to `words`, joined by spaces, and makes each a token. */
+bool iq_document_set_words(IqDocument *document, const GPtrArray *words, GError **error);
+/* Ends a sentence before token `end`, unless it would be empty. */
+void iq_document_end_sentence(IqDocument *document, int end);
 void iq_document_take_groups(IqDocument *document, GPtrArray *groups);
 
 /* For each token, whether it lies in any quote. */
@@ -54,3 +66,5 @@ bool iq_document_require_text(const IqDocument *document, GError **error);
 /* The code points, and the text, from the first of these tokens to the last. */
 IqRange iq_document_characters(const IqDocument *document, IqRange tokens);
 char *iq_document_substring(const IqDocument *document, IqRange tokens);
+/* The spans of a part, joined by spaces. `tokens` may be NULL. */
+char *iq_part_text(const IqDocument *document, const GArray *tokens);

@@ -3,6 +3,11 @@
 
 #include "data/document.h"
 
-/* The text of each token, with every double quotation mark replaced by the first or the second
+/* The spelling of each token, with every double quotation mark replaced by the first or the second
  * character of `pair`, as it opens or closes. A NULL `pair` replaces nothing. */
 GPtrArray *iq_words_with_marks(const IqDocument *document, const char *pair);
+
+/* Whether there is white space between a token and the one before it. The first has some. */
+bool iq_token_follows_space(const IqDocument *document, int token);
+/* The line breaks there; a paragraph separator counts as two. */
+int iq_token_follows_breaks(const IqDocument *document, int token);

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *defaults;  /* JSON: where its defaults differ from the keys' own */
+    bool has_train_window; /* it trains on `train.window` pieces, not on `decode.window` */
     bool loss_per_example; /* a batch's loss is a mean over examples, not over their weights */
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */

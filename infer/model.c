@@ -79,6 +79,22 @@ IqModel *iq_model_load(const char *name, int device, GError **error)
     return NULL;
 }
 
+/* cJSON prints 1.0 as 1, which Transformers refuses where it expects a float. */
+bool iq_network_config_save(const cJSON *config, const char *folder, GError **error)
+{
+    g_autoptr(cJSON) copy = cJSON_Duplicate(config, true);
+    const cJSON *member;
+    cJSON_ArrayForEach (member, config) {
+        if (!cJSON_IsNumber(member) || member->valuedouble != member->valueint ||
+            !g_regex_match_simple("dropout|_(factor|range|eps|epsilon|penalty)$", member->string, 0,
+                                  0))
+            continue;
+        g_autofree char *text = g_strdup_printf("%d.0", member->valueint);
+        iq_json_set(copy, member->string, cJSON_CreateRaw(text));
+    }
+    return iq_json_save(copy, folder, "config.json", error);
+}
+
 bool iq_model_save(const IqModel *model, const char *folder, GError **error)
 {
     bool whole = !model->manifest.encoder;
@@ -90,8 +106,7 @@ bool iq_model_save(const IqModel *model, const char *folder, GError **error)
     }
     g_autofree char *weights = g_build_filename(folder, iq_weight_formats[0].whole, NULL);
     return iq_parameters_save(stored, NULL, weights, error) &&
-           iq_json_save(model->manifest.method->network_config(model), folder, "config.json",
-                        error) &&
+           iq_network_config_save(model->manifest.method->network_config(model), folder, error) &&
            (!whole || iq_tokenizer_save(model->tokenizer, NULL, folder, error)) &&
            iq_manifest_save(&model->manifest, folder, error);
 }

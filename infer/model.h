@@ -3,6 +3,8 @@
 
 #include "infer/source.h"
 
+#define IQ_DEFAULT_MODEL "de-news"
+
 struct IqModel {
     IqManifest manifest;
     IqTokenizer *tokenizer;
@@ -21,6 +23,8 @@ IqModel *iq_model_load(const char *name, int device, GError **error);
 /* The same from a trained source, whose manifest and tokenizer it takes. */
 IqModel *iq_model_from_source(IqSource *source, int device, GError **error);
 bool iq_model_save(const IqModel *model, const char *folder, GError **error);
+/* Writes a config.json that Transformers accepts. */
+bool iq_network_config_save(const cJSON *config, const char *folder, GError **error);
 void iq_model_free(IqModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModel, iq_model_free)
 

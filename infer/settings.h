@@ -16,6 +16,8 @@ enum {
     IQ_MAX_BEAMS = 64
 };
 
+#define IQ_LEAST_THRESHOLD 0.01
+
 typedef struct {
     IqSoftmax softmax;
     IqPrecision precision;

@@ -26,55 +26,31 @@ static void job_clear(Job *job)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-static void mark(Job *job, GArray *ids)
-{
-    for (int i = 0; i < iq_len(ids); i++)
-        job->keep[iq_ints(ids)[i]] = true;
-    g_array_set_size(ids, 0);
-}
-
 static void mark_document(Job *job, const IqDocument *document)
 {
     g_autoptr(GArray) ids = iq_ints_new();
     for (int t = 0; t < iq_len(document->tokens); t++)
-        iq_tokenizer_encode(job->tokenizer, iq_document_token(document, t)->text, ids);
+        iq_tokenizer_encode(job->tokenizer, iq_document_token(document, t)->spelling, ids);
     if (job->model)
         job->model->manifest.method->list_pieces(job->model, document, ids);
-    mark(job, ids);
+    for (int i = 0; i < iq_len(ids); i++)
+        job->keep[iq_ints(ids)[i]] = true;
 }
 
-static bool mark_documents(Job *job, const char *path, GError **error)
+static bool mark_texts(Job *job, const char *const *paths, GError **error)
 {
-    g_autoptr(IqReader) reader = iq_reader_new(path);
-    for (int count = 0;; count++) {
+    g_autoptr(IqReader) reader = iq_reader_new(paths, (IqReadOptions){0}, error);
+    for (int count = 0; reader; count++) {
         g_autoptr(IqDocument) document = NULL;
         if (!iq_reader_next(reader, &document, error))
             return false;
         if (!document)
-            return count > 0 || iq_fail_input(error, "%s: there are no documents", path);
+            return count > 0 || iq_fail_input(error, "%s: there are no documents", paths[0]);
         if (!iq_document_require_text(document, error))
             return false;
         mark_document(job, document);
     }
-}
-
-/* Plain text has no tokens, so a word is a run of letters, digits and hyphens, or any other mark.
- */
-static bool mark_plain_text(Job *job, const char *path, GError **error)
-{
-    g_autoptr(GPtrArray) lines = iq_read_lines(path, error);
-    g_autoptr(GRegex) words = g_regex_new("\\w[\\w-]*|\\S", 0, 0, NULL);
-    g_autoptr(GArray) ids = iq_ints_new();
-    for (int i = 0; lines && i < iq_len(lines); i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(words, lines->pdata[i], 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            g_autofree char *word = g_match_info_fetch(match, 0);
-            iq_tokenizer_encode(job->tokenizer, word, ids);
-            mark(job, ids);
-        }
-    }
-    return lines != NULL;
+    return false;
 }
 
 static bool choose_pieces(Job *job, const char *const *texts, GError **error)
@@ -83,10 +59,8 @@ static bool choose_pieces(Job *job, const char *const *texts, GError **error)
     job->keep = g_new0(bool, size);
     g_autoptr(IqDocument) empty = iq_document_new("", "");
     mark_document(job, empty); /* for what the method needs in any text */
-    for (; *texts; texts++)
-        if (!(iq_has_extension(*texts, ".txt") ? mark_plain_text : mark_documents)(job, *texts,
-                                                                                   error))
-            return false;
+    if (!mark_texts(job, texts, error))
+        return false;
     iq_tokenizer_complete(job->tokenizer, job->keep);
     job->rows = iq_ints_new();
     for (int id = 0; id < size; id++)
@@ -175,7 +149,7 @@ static bool save(const Job *job, const char *folder, GError **error)
     g_autofree char *weights = g_build_filename(folder, iq_weight_formats[0].whole, NULL);
     bool whole = !job->model || !job->model->manifest.encoder;
     return iq_parameters_save(job->stored, NULL, weights, error) &&
-           iq_json_save(job->config, folder, "config.json", error) &&
+           iq_network_config_save(job->config, folder, error) &&
            (!whole || iq_tokenizer_save(job->tokenizer, job->keep, folder, error)) &&
            (!job->model || iq_manifest_save(&job->model->manifest, folder, error));
 }

@@ -5,8 +5,8 @@
 #include "tch/tch.h"
 
 typedef struct {
-    /* Documents and .txt files, whose words keep their pieces; ends with NULL. Without any, the
-     * vocabulary stays whole. */
+    /* Inputs as iq_reader_new takes them, whose words keep their pieces; ends with NULL. Without
+     * any, the vocabulary stays whole. */
     const char *const *texts;
     AtType type; /* of the large matrices */
 } IqShrinkOptions;

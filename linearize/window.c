@@ -58,7 +58,7 @@ static Text encode_text(const IqLinearizer *linearizer, const IqDocument *docume
     int count = iq_len(document->tokens);
     Text text = {linearizer, count, iq_ints_new(), g_new0(int, count + 1), g_new0(bool, count + 1)};
     for (int t = 0; t < count; t++) {
-        encode_word(linearizer, respell(iq_document_token(document, t)->text), size / 4,
+        encode_word(linearizer, respell(iq_document_token(document, t)->spelling), size / 4,
                     text.pieces);
         text.first_piece[t + 1] = iq_len(text.pieces);
     }

@@ -1,5 +1,6 @@
 #include "metrics/score.h"
 
+#include "data/corpus.h"
 #include "metrics/assignment.h"
 
 static double ratio(double part, double whole)
@@ -131,10 +132,7 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
     g_autoptr(IqScores) scores = g_new0(IqScores, 1);
     scores->by_role = g_tree_new_full(compare_labels, NULL, NULL, g_free);
     scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int d = 0; d < iq_len(predicted); d++)
-        g_hash_table_insert(by_name, ((IqDocument *)predicted->pdata[d])->name,
-                            predicted->pdata[d]);
+    g_autoptr(GHashTable) by_name = iq_corpus_by_name(predicted);
     g_autoptr(GPtrArray) none = iq_groups_new();
     g_autoptr(GArray) tagged = g_array_new(FALSE, FALSE, sizeof(IqTagged));
     for (int d = 0; d < iq_len(gold); d++) {

@@ -1,5 +1,7 @@
 #include "metrics/table.h"
 
+#include "base/markdown.h"
+
 static gboolean add_json(void *key, void *value, void *parent)
 {
     const IqTally *tally = value;
@@ -46,16 +48,9 @@ cJSON *iq_scores_to_json(const IqScores *scores)
 /* Labels come from users' files, and must stay text in a cell. */
 static void append_label(GString *table, const char *label, int width)
 {
-    g_string_append(table, "| ");
-    glong length = g_utf8_strlen(label, -1);
-    for (; *label; label++) {
-        if (strchr("\\`*_[]<>|&~", *label)) {
-            g_string_append_c(table, '\\');
-            length++;
-        }
-        g_string_append_c(table, g_ascii_iscntrl(*label) ? ' ' : *label);
-    }
-    g_string_append_printf(table, "%*s |", (int)MAX(width - length, 0), "");
+    g_autofree char *text = iq_markdown_escape(label);
+    g_string_append_printf(table, "| %s%*s |", text, (int)MAX(width - g_utf8_strlen(text, -1), 0),
+                           "");
 }
 
 static void append_figures(GString *table, IqTally tally, int first_width)

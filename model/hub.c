@@ -5,6 +5,9 @@
 #include "model/hub_cache.h"
 #include "model/weights/weights.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 static bool fetch_all(const IqHubRepository *repository, const char *const *files, GError **error)
 {
     for (; *files; files++)
@@ -74,15 +77,26 @@ static bool find_on_hub(IqModelFiles *files, const char *name, bool with_weights
                                        : "the Hub has no such model or commit");
 }
 
-/* An installed program finds them beside itself, and one that was only built in its sources. */
+/* The shared library or the program that this code is in. */
+static char *own_file(void)
+{
+    Dl_info symbol;
+    struct link_map *object = NULL;
+    dladdr1((void *)own_file, &symbol, (void **)&object, RTLD_DL_LINKMAP);
+    return realpath(object && *object->l_name ? object->l_name : "/proc/self/exe", NULL);
+}
+
+/* Installed code finds them from bin/, lib/ or lib/ARCHITECTURE/; code that was only built, in its
+ * sources. */
 static char *find_bundled(const char *name)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *installed =
-        g_canonicalize_filename("../../share/inquit/pretrained", program ? program : "/");
-    const char *const places[] = {installed, IQ_SOURCE_FOLDER "/pretrained"};
+    static const char *const places[] = {"../../share/inquit/pretrained",
+                                         "../../../share/inquit/pretrained",
+                                         IQ_SOURCE_FOLDER "/pretrained"};
+    g_autofree char *code = own_file();
     for (size_t i = 0; i < G_N_ELEMENTS(places) && !strchr(name, '/'); i++) {
-        g_autofree char *folder = g_build_filename(places[i], name, NULL);
+        g_autofree char *place = g_canonicalize_filename(places[i], code ? code : "/");
+        g_autofree char *folder = g_build_filename(place, name, NULL);
         if (iq_file_exists(folder, "inquit.json"))
             return g_steal_pointer(&folder);
     }

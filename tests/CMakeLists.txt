@@ -33,7 +33,7 @@ foreach(folder base data linearize metrics)
   add_suite(${folder} sanitized_core)
 endforeach()
 foreach(folder tch model infer train cli corpora)
-  add_suite(${folder} libinquit)
+  add_suite(${folder} inquit_internal)
 endforeach()
 
 add_test(NAME unpack COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DTARGET=${corpora}
@@ -42,7 +42,7 @@ set_tests_properties(unpack PROPERTIES FIXTURES_SETUP corpora)
 set_tests_properties(corpora PROPERTIES FIXTURES_REQUIRED corpora)
 
 add_executable(probe parity/probe.c)
-target_link_libraries(probe PRIVATE libinquit)
+target_link_libraries(probe PRIVATE inquit_internal)
 if(INQUIT_PYTHON)
   foreach(topic t5 encoders tokenizers metrics)
     add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider

@@ -28,6 +28,8 @@ static const IqKey keys[] = {
      "The split that chooses the best model; without it, the last is kept"},
     {"data.test", IQ_KEY_STRING, FIELD(data[IQ_TEST]), "null",
      "The split that is scored at the end"},
+    {"data.labels", IQ_KEY_JSON, FIELD(labels), "null",
+     "The label map for splits that are brat folders"},
     {"train.epochs", IQ_KEY_INT, FIELD(train.epochs), "100", "Passes over the training split", 1,
      MILLION},
     {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8", "Examples in an optimiser step",

@@ -15,7 +15,7 @@ typedef enum {
 } IqSelect;
 
 typedef struct {
-    const char *model, *output, *cache, *scheme;
+    const char *model, *output, *cache, *scheme, *labels;
     const char *data[IQ_SPLITS];
     int method; /* an index into iq_methods */
     bool pretrained;

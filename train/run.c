@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/progress.h"
+#include "data/audit.h"
 #include "data/corpus.h"
 #include "metrics/table.h"
 #include "train/cache.h"
@@ -26,7 +27,9 @@ static bool load_split(Run *run, IqSplit split, GError **error)
     const char *path = run->config->data[split];
     if (!path)
         return true;
-    const GPtrArray *corpus = run->corpora[split] = iq_corpus_load(path, error);
+    g_autoptr(cJSON) labels = cJSON_Parse(run->config->labels);
+    const GPtrArray *corpus = run->corpora[split] =
+        iq_corpus_load_all((const char *[]){path, NULL}, labels, error);
     if (!corpus)
         return false;
     size_t tokens = 0;
@@ -89,6 +92,9 @@ static bool train(Run *run, const IqRunOptions *options, GError **error)
     if (!model || !check_corpora(run, model, error) ||
         !(run->folder = iq_run_folder_open(config, options->resume, checksum, error)))
         return false;
+    int window = manifest.method->has_train_window ? config->settings.train_window
+                                                   : config->settings.decode.window;
+    iq_audit(run->corpora, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
     IqTraining training = {
         config, model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV], options->watch};
     return iq_train_loop(&training, &run->state, error);

@@ -5,8 +5,11 @@
 
 #include <stdio.h>
 
-/* `origin` is the file and line, and starts every message. */
-IqDocument *iq_document_from_json(const cJSON *json, const char *origin, GError **error);
+/* Fills a new document from an object whose text is `text`, or NULL if it has none. */
+bool iq_document_read_json(IqDocument *document, const cJSON *json, const char *text,
+                           GError **error);
+/* Whether the format itself uses a key at the top of a document. */
+bool iq_is_document_key(const char *key);
 
 /* Like the corpus, lists each of the scheme's roles in every group, empty where the group lacks it.
  * `scheme` may be NULL. */

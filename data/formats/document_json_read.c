@@ -1,5 +1,4 @@
 #include "data/formats/document_json.h"
-#include "data/formats/token_list.h"
 
 #include <math.h>
 
@@ -59,7 +58,7 @@ static bool check_tokens(const IqDocument *document, IqRange tokens, GError **er
 }
 
 /* A span's character offsets repeat what its tokens say, so they only need to agree. */
-static bool check_characters(const IqDocument *document, const cJSON *span, IqRange tokens,
+static bool check_characters(IqDocument *document, const cJSON *span, IqRange tokens,
                              GError **error)
 {
     if (!document->text || iq_range_size(tokens) == 0 || !iq_json_get(span, "charBegin"))
@@ -67,6 +66,7 @@ static bool check_characters(const IqDocument *document, const cJSON *span, IqRa
     IqRange stated, found = iq_document_characters(document, tokens);
     if (!read_range(span, "charBegin", "charEnd", &stated, error))
         return false;
+    document->misaligned += (stated.begin != found.begin) + (stated.end != found.end);
     if (stated.begin >= found.begin && stated.end <= found.end)
         return true;
     return iq_fail_input(error, "offsets %d-%d lie outside the text of tokens %d-%d, at %d-%d",
@@ -84,7 +84,7 @@ static GArray *to_set(GArray *ranges)
     return set;
 }
 
-static GArray *read_spans(const IqDocument *document, const cJSON *list, GError **error)
+static GArray *read_spans(IqDocument *document, const cJSON *list, GError **error)
 {
     g_autoptr(GArray) ranges = iq_ranges_new();
     const cJSON *span;
@@ -122,7 +122,7 @@ static bool is_part(const cJSON *member)
     return iq_json_get(member, "spans") || iq_json_get(member, "tokenIds");
 }
 
-static bool read_part(const IqDocument *document, const cJSON *json, IqGroup *group, GError **error)
+static bool read_part(IqDocument *document, const cJSON *json, IqGroup *group, GError **error)
 {
     const cJSON *spans = iq_json_get(json, "spans"), *ids = iq_json_get(json, "tokenIds");
     if ((spans && !cJSON_IsArray(spans)) || (ids && !cJSON_IsArray(ids)))
@@ -182,21 +182,6 @@ static bool read_list(IqDocument *document, const cJSON *json, const char *key, 
     return true;
 }
 
-static bool read_text(IqDocument *document, const cJSON *json, GError **error)
-{
-    const char *text = iq_json_string(json, "originalText", NULL);
-    if (!text)
-        return iq_fail_input(error, "\"tokens\" need the string \"originalText\"");
-    if (!iq_document_set_text(document, text, error) ||
-        !read_list(document, json, "tokens", read_token, error) ||
-        !read_list(document, json, "sentences", read_sentence, error))
-        return false;
-    if (tokens_in_sentences(document) != iq_len(document->tokens))
-        return iq_fail_input(error, "the sentences hold %d of the %d tokens",
-                             tokens_in_sentences(document), iq_len(document->tokens));
-    return true;
-}
-
 static bool read_scores(IqDocument *document, const cJSON *json, GError **error)
 {
     document->token_scores = iq_floats_new(0);
@@ -205,14 +190,32 @@ static bool read_scores(IqDocument *document, const cJSON *json, GError **error)
             iq_fail_input(error, "\"tokenScores\" must have one entry for each token"));
 }
 
-static bool read_document(IqDocument *document, const cJSON *json, GError **error)
+static bool read_text(IqDocument *document, const cJSON *json, const char *text, GError **error)
 {
-    static const char *const known[] = {"documentName", "originalText", "tokens", "sentences",
-                                        "annotations",  "tokenScores",  NULL};
-    if (!document->name)
-        return iq_fail_input(error,
-                             "expected a document: an object with a \"documentName\" string");
-    if (iq_json_get(json, "tokens") && !read_text(document, json, error))
+    if (!text)
+        return iq_fail_input(error, "\"tokens\" need the string \"originalText\"");
+    if (!iq_document_set_text(document, text, error) ||
+        !read_list(document, json, "tokens", read_token, error))
+        return false;
+    if (!iq_json_get(json, "sentences"))
+        return true;
+    return read_list(document, json, "sentences", read_sentence, error) &&
+           (tokens_in_sentences(document) == iq_len(document->tokens) ||
+            iq_fail_input(error, "the sentences hold %d of the %d tokens",
+                          tokens_in_sentences(document), iq_len(document->tokens)));
+}
+
+bool iq_is_document_key(const char *key)
+{
+    static const char *const keys[] = {"documentName", "originalText", "tokens", "sentences",
+                                       "annotations",  "tokenScores",  NULL};
+    return g_strv_contains(keys, key);
+}
+
+bool iq_document_read_json(IqDocument *document, const cJSON *json, const char *text,
+                           GError **error)
+{
+    if (iq_json_get(json, "tokens") && !read_text(document, json, text, error))
         return false;
     document->annotated = iq_json_get(json, "annotations") != NULL;
     if (document->annotated && !read_list(document, json, "annotations", read_group, error))
@@ -221,20 +224,7 @@ static bool read_document(IqDocument *document, const cJSON *json, GError **erro
         return false;
     const cJSON *member;
     cJSON_ArrayForEach (member, json)
-        if (!g_strv_contains(known, member->string))
+        if (!iq_is_document_key(member->string))
             cJSON_AddItemToObject(document->extra, member->string, cJSON_Duplicate(member, true));
     return true;
-}
-
-IqDocument *iq_document_from_json(const cJSON *json, const char *origin, GError **error)
-{
-    if (iq_is_token_list(json))
-        return iq_document_from_token_list(json, origin, error);
-    g_autoptr(IqDocument) document =
-        iq_document_new(iq_json_string(json, "documentName", NULL), origin);
-    if (!read_document(document, json, error)) {
-        g_prefix_error(error, "%s: ", origin);
-        return NULL;
-    }
-    return g_steal_pointer(&document);
 }

@@ -67,13 +67,10 @@ static void add_part(cJSON *group, const IqDocument *document, const char *name,
     cJSON *part = cJSON_AddObjectToObject(group, name);
     cJSON *spans = cJSON_AddArrayToObject(part, "spans");
     cJSON *ids = cJSON_AddArrayToObject(part, "tokenIds");
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = 0; tokens && i < iq_len(tokens); i++) {
-        g_autofree char *substring = iq_document_substring(document, iq_range_at(tokens, i));
-        g_string_append_printf(text, "%s%s", i > 0 ? " " : "", substring);
+    g_autofree char *text = iq_part_text(document, tokens);
+    for (int i = 0; tokens && i < iq_len(tokens); i++)
         add_span(append_object(spans), ids, document, iq_range_at(tokens, i));
-    }
-    cJSON_AddStringToObject(part, "text", text->str);
+    cJSON_AddStringToObject(part, "text", text);
 }
 
 static void add_group(cJSON *list, const IqDocument *document, int index, const IqScheme *scheme)

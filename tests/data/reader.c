@@ -75,7 +75,8 @@ TEST(a_text_past_the_limit_is_refused)
 TEST(the_reader_goes_on_behind_a_bad_line)
 {
     const char *text = test_json(test_keep(g_strjoin("\n", sample, "{'broken", sample, NULL)));
-    g_autoptr(IqReader) reader = iq_reader_new(test_write("x.jsonl", text));
+    g_autoptr(IqReader) reader = OK(iq_reader_new(
+        (const char *[]){test_write("x.jsonl", text), NULL}, (IqReadOptions){0}, ERROR));
     g_autoptr(IqDocument) first = NULL, second = NULL, none = NULL;
     OK(iq_reader_next(reader, &first, ERROR));
     FAILS(iq_reader_next(reader, &none, ERROR), "x.jsonl:2:");

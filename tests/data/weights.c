@@ -18,6 +18,7 @@ static const char safetensors[] = "\x36\0\0\0\0\0\0\0{\"w\":{\"dtype\":\"F32\",\
 
 static IqWeights *load(const char *path, const char *data, size_t size)
 {
+    remove(path); /* GLib would not truncate it */
     OK(g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, ERROR));
     return iq_weights_load_file(path, ERROR);
 }

@@ -1,0 +1,129 @@
+#include "cli/archive.h"
+
+#include "base/checksum.h"
+#include "base/progress.h"
+#include "cli/console.h"
+#include "data/corpus.h"
+
+/* Documents are gathered for some batches, so that those of similar length can share one. */
+enum {
+    CHUNK_BATCHES = 3,
+    CHUNK_DOCUMENTS = 1000
+};
+
+typedef struct {
+    const IqModel *model;
+    IqReader *reader;
+    IqWriter *writer;
+    Journal *journal;
+    GPtrArray *waiting;
+    gint64 waiting_tokens;
+    long inputs, failed; /* `inputs` counts the failures too */
+    GChecksum *checksum; /* of the inputs */
+} Job;
+
+static char *digest(const Job *job)
+{
+    g_autoptr(GChecksum) copy = g_checksum_copy(job->checksum);
+    return g_strdup(g_checksum_get_string(copy));
+}
+
+static void show_progress(const Job *job)
+{
+    gint64 total = iq_reader_size(job->reader) >> 10;
+    g_autofree char *detail = g_strdup_printf("%ld documents", job->writer->documents);
+    iq_progress("predicting, KiB", iq_reader_position(job->reader) >> 10, total, detail);
+}
+
+static bool flush(Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) predicted = iq_model_predict(job->model, job->waiting, NULL, error);
+    if (!predicted)
+        return false;
+    console_clear();
+    for (int d = 0; d < iq_len(predicted); d++)
+        if (!iq_writer_add(job->writer, predicted->pdata[d], error))
+            return false;
+    g_ptr_array_set_size(job->waiting, 0);
+    job->waiting_tokens = 0;
+    g_autofree char *checksum = digest(job);
+    if (!journal_mark(job->journal, job->inputs, checksum, error))
+        return false;
+    show_progress(job);
+    return true;
+}
+
+/* False at the end. `*document` is NULL for a bad one. */
+static bool read_next(Job *job, IqDocument **document)
+{
+    g_autoptr(GError) failure = NULL;
+    if (iq_reader_next(job->reader, document, &failure) && !*document)
+        return false;
+    if (*document && !iq_model_check(job->model, *document, &failure))
+        g_clear_pointer(document, iq_document_free);
+    if (failure)
+        console_error(failure->message);
+    iq_checksum_string(job->checksum, *document ? (*document)->name : NULL);
+    iq_checksum_string(job->checksum, *document ? (*document)->text : NULL);
+    job->inputs++;
+    job->failed += !*document;
+    return true;
+}
+
+static bool skip_finished(Job *job, GError **error)
+{
+    if (job->journal->inputs == 0)
+        return true;
+    while (job->inputs < job->journal->inputs) {
+        g_autoptr(IqDocument) document = NULL;
+        if (!read_next(job, &document))
+            break;
+        if (document)
+            iq_writer_skip(job->writer, document);
+    }
+    g_autofree char *checksum = digest(job);
+    if (!g_str_equal(checksum, job->journal->checksum))
+        return iq_fail_input(error,
+                             "cannot resume: the first %ld inputs are not the same as before; "
+                             "remove %s to start again",
+                             (long)job->journal->inputs, job->journal->progress);
+    g_message("resuming after %ld documents", job->inputs);
+    return true;
+}
+
+static bool predict_the_rest(Job *job, GError **error)
+{
+    gint64 room = (gint64)CHUNK_BATCHES * job->model->manifest.settings.decode.batch_pieces;
+    show_progress(job);
+    for (IqDocument *document; read_next(job, &document);) {
+        if (!document)
+            continue;
+        g_ptr_array_add(job->waiting, document);
+        job->waiting_tokens += document->tokens->len;
+        if ((job->waiting_tokens >= room || job->waiting->len >= CHUNK_DOCUMENTS) &&
+            !flush(job, error))
+            return false;
+    }
+    return flush(job, error);
+}
+
+bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
+                     Journal *journal, GError **error)
+{
+    g_autoptr(IqWriter) writer =
+        iq_writer_new(format, model->manifest.scheme, journal->stream, journal->partial);
+    g_autoptr(GPtrArray) waiting = iq_corpus_new();
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    Job job = {model, reader, writer, journal, waiting, .checksum = checksum};
+    if (!skip_finished(&job, error) || !predict_the_rest(&job, error))
+        return false;
+    if (writer->documents == 0)
+        journal_abandon(journal);
+    else if (!iq_writer_finish(writer, error) || !journal_commit(journal, job.failed == 0, error))
+        return false;
+    if (job.failed > 0)
+        return iq_fail_input(error, "%ld of %ld documents failed", job.failed, job.inputs);
+    return job.inputs > 0 ||
+           iq_fail_input(error, "the input holds no documents; in a folder, inquit reads .txt, "
+                                ".json, .jsonl, .csv and .tsv files");
+}

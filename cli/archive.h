@@ -1,0 +1,11 @@
+/* Streams documents through a model, in their order and in constant memory. */
+#pragma once
+
+#include "cli/journal.h"
+#include "data/reader.h"
+#include "data/writer.h"
+#include "infer/model.h"
+
+/* A bad document is reported and the others go on, but the result is then a failure. */
+bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
+                     Journal *journal, GError **error);

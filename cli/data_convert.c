@@ -1,0 +1,92 @@
+#include "cli/command.h"
+#include "cli/destination.h"
+#include "data/corpus.h"
+#include "data/excerpts.h"
+#include "data/import/import.h"
+#include "data/writer.h"
+
+static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GError **error)
+{
+    g_autoptr(GPtrArray) corpus = iq_corpus_new();
+    for (; *inputs; inputs++)
+        if (!iq_import(corpus, *inputs, options, error))
+            return NULL;
+    for (int d = 0; d < iq_len(corpus); d++)
+        if (!iq_document_require_text(corpus->pdata[d], error))
+            return NULL;
+    bool ok = corpus->len > 0 ? iq_corpus_check(corpus, error)
+                              : iq_fail_input(error, "the input holds no documents");
+    return ok ? g_steal_pointer(&corpus) : NULL;
+}
+
+static GPtrArray *cut_all(GPtrArray *corpus, int tokens)
+{
+    if (tokens == 0)
+        return g_ptr_array_ref(corpus);
+    GPtrArray *excerpts = iq_corpus_new();
+    for (int d = 0; d < iq_len(corpus); d++)
+        iq_document_cut(corpus->pdata[d], tokens, excerpts);
+    return excerpts;
+}
+
+static bool write_all(const GPtrArray *corpus, const IqOutputFormat *format,
+                      Destination *destination, GError **error)
+{
+    g_autoptr(IqScheme) scheme = iq_scheme_derive(corpus);
+    g_autoptr(IqWriter) writer =
+        iq_writer_new(format, scheme, destination->stream, destination->folder.temporary);
+    long groups = 0;
+    for (int d = 0; d < iq_len(corpus); d++) {
+        if (!iq_writer_add(writer, corpus->pdata[d], error))
+            return false;
+        groups += ((const IqDocument *)corpus->pdata[d])->groups->len;
+    }
+    if (!iq_writer_finish(writer, error) || !destination_commit(destination, error))
+        return false;
+    g_message("wrote %u documents with %ld groups", corpus->len, groups);
+    return true;
+}
+
+bool command_data_convert(char ***arguments, GError **error)
+{
+    g_autofree char *output = NULL, *from = NULL, *format_name = NULL, *map = NULL,
+                    *encoding = NULL;
+    int tokens = 0;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
+         "OUT"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &from,
+         "brat, spkatt, redewiedergabe, latin or json (default: by the files)", "F"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+         "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
+        {"labels", 0, 0, G_OPTION_ARG_FILENAME, &map, "A JSON object that renames or drops labels",
+         "FILE"},
+        {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding, "The input's encoding (default: UTF-8)",
+         "E"},
+        {"excerpts", 0, 0, G_OPTION_ARG_INT, &tokens,
+         "Cut documents into excerpts of about N tokens, between groups", "N"},
+        {NULL},
+    };
+    if (!parse_options(arguments, "INPUT…", "Converts an annotated corpus, and says what it drops.",
+                       entries, NULL, error))
+        return false;
+    char **inputs = *arguments + 1;
+    IqImportOptions options = {from ? iq_importer_find(from) : NULL, .encoding = encoding};
+    if (!*inputs)
+        return fail_usage(error, "name at least one input");
+    if (from && !options.importer)
+        return fail_usage(
+            error, "--from is brat, spkatt, redewiedergabe, latin or json, not \"%s\"", from);
+    if (tokens < 0)
+        return fail_usage(error, "--excerpts must be positive");
+    g_autoptr(cJSON) labels = NULL;
+    if (map && !(options.labels = labels = iq_json_load_object(map, error)))
+        return false;
+    const IqOutputFormat *format = iq_output_format_choose(format_name, output, error);
+    g_auto(Destination) destination = {0};
+    if (!format || !destination_open(&destination, output, format->is_folder, inputs, error))
+        return false;
+    g_autoptr(GPtrArray) corpus = import_all(inputs, options, error);
+    g_autoptr(GPtrArray) excerpts = corpus ? cut_all(corpus, tokens) : NULL;
+    return excerpts && write_all(excerpts, format, &destination, error);
+}

@@ -1,0 +1,14 @@
+/* One HTML page that needs no other file. It holds each document as JSON, and its script draws
+ * them. */
+#pragma once
+
+#include "data/document.h"
+
+#include <stdio.h>
+
+void iq_page_begin(FILE *stream);
+void iq_page_add(FILE *stream, const IqDocument *document);
+/* Shows `predicted` groups beside those of `gold`. */
+void iq_page_add_comparison(FILE *stream, const IqDocument *gold, const GPtrArray *predicted,
+                            double f1);
+void iq_page_end(FILE *stream);

@@ -1,0 +1,13 @@
+/* Documents as users' own records: a text, a list of words, or both, beside fields that are carried
+ * through. The Latin corpus is such a list, with a 1 in "labels" for each reported word. */
+#pragma once
+
+#include "data/segment/segment.h"
+
+/* Takes the corpus's JSON too, and segments whatever comes without tokens or sentences. The text is
+ * in "originalText" or, in any letter case, in `text_field`. */
+IqDocument *iq_document_from_record(const cJSON *json, const char *origin, const char *text_field,
+                                    const IqSegmenter *segmenter, GError **error);
+/* `origin` is its name too. */
+IqDocument *iq_document_from_text(const char *text, const char *origin,
+                                  const IqSegmenter *segmenter, GError **error);

@@ -1,0 +1,52 @@
+/* Whatever JSON the reader takes, the Latin corpus's among it. */
+#include "base/file.h"
+#include "data/import/import.h"
+#include "data/reader.h"
+
+static bool wants(const char *path)
+{
+    return iq_has_extension(path, ".json") || iq_has_extension(path, ".jsonl");
+}
+
+static void rename_labels(IqImport *import, IqDocument *document)
+{
+    GPtrArray *groups = iq_groups_new();
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        const IqGroup *old = document->groups->pdata[g];
+        const char *type = iq_import_map(import, old->type, old->type);
+        if (!type) {
+            iq_import_drop(import, document->origin, "groups of the type %s, as the label map asks",
+                           old->type);
+            continue;
+        }
+        IqGroup *group = iq_group_new(type, iq_import_map(import, old->medium, old->medium));
+        for (int p = 0; p < iq_len(old->parts); p++) {
+            const IqPart *part = iq_group_part(old, p);
+            const char *name =
+                p == 0 ? IQ_QUOTE
+                       : iq_import_part(import, document->origin, part->name, part->name);
+            for (int r = 0; name && r < iq_len(part->tokens); r++)
+                iq_group_add(group, name, iq_range_at(part->tokens, r));
+        }
+        g_ptr_array_add(groups, group);
+    }
+    iq_document_take_groups(document, groups);
+}
+
+static bool read_file(IqImport *import, const char *path, G_GNUC_UNUSED const char *name,
+                      GError **error)
+{
+    IqReadOptions options = {.only_json = true, .encoding = import->options.encoding};
+    g_autoptr(IqReader) reader = iq_reader_new((const char *[]){path, NULL}, options, error);
+    IqDocument *document;
+    while (reader && iq_reader_next(reader, &document, error)) {
+        if (!document)
+            return true;
+        if (import->options.labels && document->annotated)
+            rename_labels(import, document);
+        g_ptr_array_add(import->corpus, document);
+    }
+    return false;
+}
+
+const IqImporter iq_import_json = {"json", wants, read_file};

@@ -1,0 +1,107 @@
+/* A sentence ends with a paragraph, with a line that was broken on purpose, or behind a final mark
+ * and the closing marks after it, unless what follows goes on with it. */
+#include "data/marks.h"
+#include "data/segment/segment.h"
+
+typedef struct {
+    const IqSegmenter *segmenter;
+    const IqDocument *document;
+    GPtrArray *words; /* with „ and “ as the only double quotation marks */
+} Text;
+
+static const char *word_at(const Text *text, int token)
+{
+    return token >= 0 && token < iq_len(text->words) ? text->words->pdata[token] : "";
+}
+
+static bool is_one_of(const char *word, const char *characters)
+{
+    return *word && !*g_utf8_next_char(word) && strstr(characters, word);
+}
+
+static bool is_closing(const Text *text, int token)
+{
+    const char *word = word_at(text, token);
+    return is_one_of(word, "“)]") ||
+           (is_one_of(word, "‘’'‹›") && !iq_token_follows_space(text->document, token));
+}
+
+static bool is_final(const char *word)
+{
+    return is_one_of(word, ".!?…") || g_str_has_prefix(word, "..");
+}
+
+static bool may_open(const Text *text, int token)
+{
+    const char *word = word_at(text, token);
+    if (is_one_of(word, "„‚›(-–—") && !is_one_of(word_at(text, token + 1), "„-–—("))
+        word = word_at(text, token + 1);
+    return !is_closing(text, token) && !is_final(word) && !is_one_of(word, ",;:") &&
+           !g_unichar_islower(g_utf8_get_char(word));
+}
+
+static bool ends_before(const Text *text, int token)
+{
+    enum {
+        MOST_CLOSING = 4
+    };
+    int last = token - 1;
+    while (last > token - MOST_CLOSING && is_closing(text, last))
+        last--;
+    const char *word = word_at(text, last), *next = word_at(text, token);
+    if (!may_open(text, token))
+        return false;
+    if (is_one_of(word, ".!?"))
+        return !is_one_of(word_at(text, last - 1), "([");
+    bool ambiguous = is_final(word) || g_str_has_suffix(word, ".");
+    return ambiguous && !is_one_of(word_at(text, last - 1), "([") &&
+           g_hash_table_contains(text->segmenter->openers, next);
+}
+
+static int width_of(const Text *text, int token)
+{
+    return (int)g_utf8_strlen(word_at(text, token), -1) +
+           iq_token_follows_space(text->document, token);
+}
+
+static int longest_line(const Text *text, IqRange paragraph)
+{
+    int longest = 0;
+    for (int t = paragraph.begin, width = 0; t < paragraph.end; t++) {
+        width = width_of(text, t) + (iq_token_follows_breaks(text->document, t) ? 0 : width);
+        longest = MAX(longest, width);
+    }
+    return longest;
+}
+
+/* In wrapped text a line ends where the next word would not fit. A much shorter one is a heading or
+ * an item of a list. */
+static bool broken_on_purpose(const Text *text, int token, int width, int longest)
+{
+    const char *last = word_at(text, token - 1);
+    return may_open(text, token) && !is_one_of(last, ",:;(„") && !g_str_has_suffix(last, "-") &&
+           4 * (width + width_of(text, token)) < 3 * longest;
+}
+
+static void split_paragraph(const Text *text, IqDocument *document, IqRange paragraph)
+{
+    int longest = longest_line(text, paragraph), width = width_of(text, paragraph.begin);
+    for (int t = paragraph.begin + 1; t < paragraph.end; t++) {
+        bool new_line = iq_token_follows_breaks(document, t) > 0;
+        if (ends_before(text, t) || (new_line && broken_on_purpose(text, t, width, longest)))
+            iq_document_end_sentence(document, t);
+        width = width_of(text, t) + (new_line ? 0 : width);
+    }
+    iq_document_end_sentence(document, paragraph.end);
+}
+
+void iq_segment_sentences(const IqSegmenter *segmenter, IqDocument *document)
+{
+    g_autoptr(GPtrArray) words = iq_words_with_marks(document, "„“");
+    Text text = {segmenter, document, words};
+    for (int begin = 0, end = 1; end <= iq_len(words); end++)
+        if (end == iq_len(words) || iq_token_follows_breaks(document, end) > 1) {
+            split_paragraph(&text, document, (IqRange){begin, end});
+            begin = end;
+        }
+}
