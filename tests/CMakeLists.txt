@@ -1,5 +1,5 @@
 pkg_check_modules(CUnit REQUIRED IMPORTED_TARGET cunit)
-set(INQUIT_PYTHON "" CACHE FILEPATH "A Python with parity/requirements.txt, for the parity tests")
+set(INQUIT_PYTHON "" CACHE FILEPATH "A Python with requirements.txt, for the parity and browser tests")
 
 set(corpora ${CMAKE_CURRENT_BINARY_DIR}/corpora)
 add_library(test_options INTERFACE)
@@ -32,7 +32,7 @@ endfunction()
 foreach(folder base data linearize metrics)
   add_suite(${folder} sanitized_core)
 endforeach()
-foreach(folder tch model infer train cli corpora)
+foreach(folder tch model infer train cli pretrained corpora)
   add_suite(${folder} inquit_internal)
 endforeach()
 
@@ -40,6 +40,13 @@ add_test(NAME unpack COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DT
   -P ${CMAKE_CURRENT_SOURCE_DIR}/unpack.cmake)
 set_tests_properties(unpack PROPERTIES FIXTURES_SETUP corpora)
 set_tests_properties(corpora PROPERTIES FIXTURES_REQUIRED corpora)
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(install PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;HF_HUB_OFFLINE=1")
+
+# Only compiled here; scripts/fuzz links and runs it.
+add_library(fuzz_target OBJECT fuzz/target.c)
+target_link_libraries(fuzz_target PRIVATE inquit_options)
 
 add_executable(probe parity/probe.c)
 target_link_libraries(probe PRIVATE inquit_internal)
@@ -50,4 +57,7 @@ if(INQUIT_PYTHON)
     set_tests_properties(parity_${topic} PROPERTIES LABELS parity FIXTURES_REQUIRED corpora
       ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
+  add_test(NAME page COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/page)
+  set_tests_properties(page PROPERTIES ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
 endif()

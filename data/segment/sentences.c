@@ -58,6 +58,20 @@ static bool ends_before(const Text *text, int token)
            g_hash_table_contains(text->segmenter->openers, next);
 }
 
+/* As in the corpus, a clause of some length ends at a semicolon, or at a colon if a sentence
+ * follows. */
+static bool clause_ends_before(const Text *text, int token, int length)
+{
+    enum {
+        SHORTEST_CLAUSE = 7
+    };
+    const char *mark = word_at(text, token - 1), *next = word_at(text, token);
+    return length >= SHORTEST_CLAUSE &&
+           (g_str_equal(mark, ";")
+                ? g_unichar_islower(g_utf8_get_char(next))
+                : g_str_equal(mark, ":") && g_hash_table_contains(text->segmenter->openers, next));
+}
+
 static int width_of(const Text *text, int token)
 {
     return (int)g_utf8_strlen(word_at(text, token), -1) +
@@ -86,10 +100,13 @@ static bool broken_on_purpose(const Text *text, int token, int width, int longes
 static void split_paragraph(const Text *text, IqDocument *document, IqRange paragraph)
 {
     int longest = longest_line(text, paragraph), width = width_of(text, paragraph.begin);
-    for (int t = paragraph.begin + 1; t < paragraph.end; t++) {
+    for (int first = paragraph.begin, t = first + 1; t < paragraph.end; t++) {
         bool new_line = iq_token_follows_breaks(document, t) > 0;
-        if (ends_before(text, t) || (new_line && broken_on_purpose(text, t, width, longest)))
+        if (ends_before(text, t) || clause_ends_before(text, t, t - first) ||
+            (new_line && broken_on_purpose(text, t, width, longest))) {
             iq_document_end_sentence(document, t);
+            first = t;
+        }
         width = width_of(text, t) + (new_line ? 0 : width);
     }
     iq_document_end_sentence(document, paragraph.end);

@@ -144,7 +144,7 @@ static int end_of_token(const Text *text, int begin)
     if (c == '-' && g_unichar_isalnum(at(text, begin + 1)))
         return end_of_word(text, begin + 1);
     int end = begin + 1;
-    while (is_one_of(c, ".-=*_") && at(text, end) == c)
+    while (is_one_of(c, ".-=*_'") && at(text, end) == c)
         end++;
     return end;
 }

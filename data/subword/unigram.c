@@ -53,6 +53,29 @@ static bool load_xlmr(IqTokenizer *tokenizer, const char *folder, GError **error
     return true;
 }
 
+static bool belong_swapped(const char *first, const char *second)
+{
+    if (*first != *second || strlen(first) <= strlen(second))
+        return false;
+    g_autofree char *given = g_strconcat(first, second, NULL),
+                    *swapped = g_strconcat(second, first, NULL);
+    return g_str_equal(given, swapped);
+}
+
+/* "--" + "-" and "-" + "--" score the same. SentencePiece leaves the choice to rounding, and
+ * Transformers puts the longer piece last. */
+static void break_ties(const IqTokenizer *tokenizer, int *ids, int count)
+{
+    for (int i = 1; i < count; i++) {
+        int id = ids[i], place = i;
+        for (; place > 0 && belong_swapped(tokenizer->pieces->pdata[ids[place - 1]],
+                                           tokenizer->pieces->pdata[id]);
+             place--)
+            ids[place] = ids[place - 1];
+        ids[place] = id;
+    }
+}
+
 static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
 {
     const Unigram *unigram = tokenizer->state;
@@ -60,6 +83,7 @@ static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
     iq_sentencepiece_encode(unigram->processor, word, ids);
     for (int *id = iq_ints(ids), i = first; unigram->shift && i < iq_len(ids); i++)
         id[i] = id[i] == 0 ? tokenizer->unknown : id[i] + unigram->shift;
+    break_ties(tokenizer, iq_ints(ids) + first, iq_len(ids) - first);
 }
 
 /* Pieces in angle brackets are bytes and sentinels. */

@@ -1,16 +1,7 @@
-/* On the real corpus, which is no part of the project; see tests/unpack.cmake. */
 #include "linearize/target.h"
+#include "tests/corpora/corpora.h"
 #include "tests/support/documents.h"
 #include "tests/support/models.h"
-#include "tests/support/program.h"
-
-#define GERMAN TEST_CORPORA "/german-news"
-
-static void need_corpora(void)
-{
-    if (!iq_file_exists(TEST_CORPORA, "german-news"))
-        test_skip_suite("the corpora are not in $INQUIT_SHARED or ../shared");
-}
 
 TEST(eval_equals_the_official_scorer)
 {
@@ -61,4 +52,17 @@ TEST(the_corpus_survives_both_linearizations)
             surviving += count_surviving(linearizer, corpus->pdata[d]);
         CHECK_BETWEEN(surviving, mode == IQ_COPY ? 4182 : 0.995 * 4182, 4182);
     }
+}
+
+TEST(check_prints_the_papers_table_2)
+{
+    need_corpora();
+    const char *table = RUN("inquit data check '" GERMAN "' | tr -s ' '");
+    for (const char *const *row =
+             (const char *[]){"Documents | 998 | 249.0", "Sentences | 13186 | 18.8",
+                              "Tokens | 248480", "Quote | 4182 | 16.7", "Direct | 873 | 17.5",
+                              "Indirect | 2250 | 14.7", "Reported | 454 | 18.0",
+                              "FreeIndirect | 171 | 20.4", "addressee | 337 | 2.7", NULL};
+         *row; row++)
+        CHECK_CONTAINS(table, *row);
 }

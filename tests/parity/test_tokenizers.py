@@ -26,6 +26,7 @@ UNUSUAL = [
     "ﬁn",
     "x" * 120,
     "3,5%",
+    *(mark * count for mark in "-.=*" for count in range(2, 12)),
 ]
 
 

@@ -1,0 +1,74 @@
+#include "tests/support/models.h"
+#include "tests/support/program.h"
+
+#define PREDICT "inquit predict -m run/model "
+
+/* A model whose chunks hold a few documents each, and 200 texts with an id. */
+static void prepare(void)
+{
+    RUN("inquit train %s --set decode.batch_pieces=30", test_tiny_run("spans"));
+    RUN("for i in $(seq 200); do echo \"{\\\"id\\\": $i, \\\"text\\\": \\\"„Wir kommen“, sagte sie "
+        "$i Mal.\\\"}\"; done > in.jsonl");
+}
+
+/* The input stalls behind 64 KiB, the reader's block, so that the kill comes in mid-job. */
+static void start_and_kill(const char *format)
+{
+    RUN("mkfifo pipe; " PREDICT "- --format %s -o out < pipe & exec 3> pipe; "
+        "(head -n 120 in.jsonl; head -c 70000 /dev/zero | tr '\\0' '\\n') >&3; "
+        "until [ -e out.progress ]; do kill -0 $! || exit 1; sleep 0.01; done; " PREDICT
+        "in.jsonl --format %s -o out --resume 2> second; kill -9 $!; wait; rm pipe",
+        format, format);
+    CHECK_CONTAINS(test_read("second"), "another run is writing");
+}
+
+TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
+{
+    prepare();
+    for (const char *const *format = (const char *[]){"jsonl", "excel", "html", "brat", NULL};
+         *format; format++) {
+        RUN(PREDICT "- --format %s -o whole < in.jsonl", *format);
+        start_and_kill(*format);
+        CHECK(!iq_file_exists(".", "out"));
+        RUN("[ -d out.partial ] || printf 'a torn line' >> out.partial");
+        REFUSED(1, "--resume", PREDICT "- --format %s -o out < in.jsonl", *format);
+        REFUSED(1, "not the same", "tail -n +2 in.jsonl | " PREDICT "- --format %s -o out --resume",
+                *format);
+        REFUSED(1, "begun with", PREDICT "- --format %s -o out --resume --threshold 0.9 < in.jsonl",
+                *format);
+        RUN(PREDICT "- --format %s -o out --resume < in.jsonl", *format);
+        CHECK_TEXT(RUN("diff -r whole out; rm -r whole out; ls | grep ^out || true"), "");
+    }
+}
+
+TEST(a_bad_file_is_reported_and_replaces_no_earlier_result)
+{
+    prepare();
+    test_write("in/a.txt", "eins");
+    test_write("in/b.txt", "zw\xE9i");
+    test_write("in/c.txt", "drei");
+    Outcome outcome = test_shell(PREDICT "in -o out.jsonl");
+    CHECK(outcome.status == 1 && test_count(test_read("out.jsonl"), "\n") == 2);
+    CHECK_CONTAINS(outcome.err, "in/b.txt:1: byte 2");
+    test_write("out.jsonl", "earlier");
+    CHECK_CONTAINS(test_shell(PREDICT "in -o out.jsonl").err, "out.jsonl.partial");
+    CHECK_TEXT(test_read("out.jsonl"), "earlier");
+    RUN(PREDICT "in --encoding latin1 -o out.jsonl");
+    CHECK(test_count(test_read("out.jsonl"), "\n") == 3 &&
+          !iq_file_exists(".", "out.jsonl.partial"));
+    REFUSED(2, "part of the input", PREDICT "in --format brat -o in/brat");
+    REFUSED(2, "needs a new folder", PREDICT "in --format brat");
+    REFUSED(2, "--format excel", PREDICT "in -o out.xlsx");
+    REFUSED(1, "No space left", PREDICT "in.jsonl -o /dev/full");
+}
+
+TEST(a_brat_folder_with_its_own_labels_trains_in_one_command)
+{
+    RUN("inquit data convert " EXAMPLES(
+        "train") " --format brat -o brat && sed -i 's/speaker/Wer/g' brat/*.ann");
+    RUN("inquit train %s --set data.train=brat --set data.dev=brat --set 'data.labels={\"Wer\": "
+        "\"voice\"}'",
+        test_tiny_run("spans"));
+    CHECK(test_number(test_read("run/scores.json"), "dev.joint.f1") > 0.9);
+    CHECK_CONTAINS(RUN(PREDICT "brat --format csv"), ",voice_offsets,");
+}

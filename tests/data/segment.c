@@ -1,0 +1,82 @@
+#include "data/formats/record.h"
+#include "tests/support/documents.h"
+
+/* Spellings separated by spaces, with " | " between sentences. */
+static const char *cut_with(const IqSegmenter *segmenter, const char *text)
+{
+    g_autoptr(IqDocument) document = OK(iq_document_from_text(text, "test", segmenter, ERROR));
+    GString *spelled = g_string_new(NULL);
+    for (int s = 0; s < iq_len(document->sentences); s++)
+        for (int t = iq_range_at(document->sentences, s).begin;
+             t < iq_range_at(document->sentences, s).end; t++)
+            g_string_append_printf(spelled, "%s%s",
+                                   t == 0                                           ? ""
+                                   : t == iq_range_at(document->sentences, s).begin ? " | "
+                                                                                    : " ",
+                                   iq_document_token(document, t)->spelling);
+    return test_keep(g_string_free(spelled, FALSE));
+}
+
+static const char *cut(const char *text)
+{
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    return cut_with(segmenter, text);
+}
+
+TEST(full_stops_end_sentences_but_not_abbreviations_or_ordinals)
+{
+    CHECK_TEXT(cut("Prof. Ott kam am 4. Juli, z.B. mit ca. 1.200,50 Euro. Gut."),
+               "Prof. Ott kam am 4. Juli , z.B. mit ca. 1.200,50 Euro . | Gut .");
+    CHECK_TEXT(cut("Es stand 2 zu 1. Dann kamen Obst usw. Das half."),
+               "Es stand 2 zu 1 . | Dann kamen Obst usw. | Das half .");
+    CHECK_TEXT(cut("Siehe https://example.org/a.b?c=1. US-Zoll, Ein- und Ausfuhr"),
+               "Siehe https://example.org/a.b?c=1 . | US-Zoll , Ein- und Ausfuhr");
+}
+
+TEST(closing_marks_stay_with_their_sentence)
+{
+    CHECK_TEXT(cut("»Geh!«, rief er. „Warum?“ fragte sie. Er: \"So.\" \"Ach.\""),
+               "» Geh ! « , rief er . | „ Warum ? “ fragte sie . | Er : \" So . \" | \" Ach . \"");
+}
+
+TEST(headings_end_at_their_line_and_wrapped_lines_do_not)
+{
+    CHECK_TEXT(cut("Wetter\nAm Abend zieht von Westen her ein schweres\nGewitter auf\n\nund mehr"),
+               "Wetter | Am Abend zieht von Westen her ein schweres Gewitter auf | und mehr");
+}
+
+TEST(invisible_differences_change_no_word)
+{
+    CHECK_TEXT(cut("\uFEFFDr.\u00A0Mu\u0308l\u00ADler kam.\r\n\r\nEr\u202Fging"),
+               cut("Dr. Müller kam.\n\nEr ging"));
+}
+
+TEST(a_file_adds_abbreviations)
+{
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    CHECK_TEXT(cut_with(segmenter, "Hptm. Ott"), "Hptm . | Ott");
+    OK(iq_segmenter_load(segmenter, test_write("list", "\uFEFF# ranks\r\nhptm\r\n"), ERROR));
+    CHECK_TEXT(cut_with(segmenter, "Hptm. Ott"), "Hptm. Ott");
+}
+
+TEST(tokens_point_into_any_text_and_leave_out_only_space)
+{
+    static const char *const bits[] = {"a",  "Die", "ü",  "u\u0308", "7", ".", "-",      "„",
+                                       "\"", " ",   "\n", "\r\n",    "😀", ":", "http://"};
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int round = 0; round < 500; round++) {
+        g_autoptr(GString) text = g_string_new(NULL), joined = g_string_new(NULL);
+        for (int i = g_rand_int_range(random, 1, 40); i > 0; i--)
+            g_string_append(text, bits[g_rand_int_range(random, 0, G_N_ELEMENTS(bits))]);
+        g_autoptr(IqDocument) document =
+            OK(iq_document_from_text(text->str, "test", segmenter, ERROR));
+        for (int t = 0; t < iq_len(document->tokens); t++) {
+            IqRange place = iq_document_token(document, t)->characters;
+            g_string_append(joined, test_keep(g_utf8_substring(text->str, place.begin, place.end)));
+        }
+        g_auto(GStrv) words = g_strsplit_set(text->str, " \r\n", -1);
+        CHECK_TEXT(joined->str, test_keep(g_strjoinv("", words)));
+        CHECK(iq_ranges_size(document->sentences) == iq_len(document->tokens));
+    }
+}
