@@ -70,8 +70,9 @@ cJSON *iq_json_parse(const char *text, size_t size, const char *origin, int firs
             return g_steal_pointer(&json);
         cause = json                           ? "broken JSON: more text follows the first value"
                 : skip_space(text, end) == end ? "broken JSON: there is no value"
-                : skip_space(place + 1, end) >= end ? "broken JSON: it ends too early"
-                                                    : "broken JSON";
+                : skip_space(place + 1, end) >= end
+                    ? "broken JSON: it ends too early, or with a stray comma"
+                    : "broken JSON";
     }
     fail_at(text, place, origin, first_line, cause, error);
     return NULL;

@@ -47,6 +47,28 @@ static bool refill(IqTextFile *file, GError **error)
     return status != G_IO_STATUS_ERROR || iq_fail_at(error, "%s:%d: ", file->name, file->line);
 }
 
+/* The last byte of the first LF, CRLF or CR, or NULL. `*end` must be readable. */
+static const char *find_line_end(const char *text, const char *end)
+{
+    for (; text < end; text++)
+        if (*text == '\n' || (*text == '\r' && text[1] != '\n'))
+            return text;
+    return NULL;
+}
+
+char **iq_split_lines(const char *text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    for (text = iq_skip_byte_order_mark(text); *text;) {
+        size_t length = strcspn(text, "\r\n");
+        g_ptr_array_add(lines, g_strndup(text, length));
+        text += length + (text[length] == '\r');
+        text += *text == '\n';
+    }
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
+}
+
 bool iq_text_file_read_line(IqTextFile *file, GString *text, int limit_mib, GError **error)
 {
     file->line++;
@@ -54,7 +76,7 @@ bool iq_text_file_read_line(IqTextFile *file, GString *text, int limit_mib, GErr
         if (file->position == file->buffer->len && !refill(file, error))
             return false;
         const char *start = file->buffer->str + file->position;
-        end = memchr(start, '\n', file->buffer->len - file->position);
+        end = find_line_end(start, file->buffer->str + file->buffer->len);
         gssize size = end ? end + 1 - start : (gssize)(file->buffer->len - file->position);
         g_string_append_len(text, start, size);
         file->position += size;
@@ -82,8 +104,8 @@ bool iq_text_file_check(const IqTextFile *file, const GString *text, GError **er
     if (g_utf8_validate_len(text->str, text->len, &bad))
         return true;
     int line = file->line;
-    for (const char *c = bad; c < end - !file->at_end; c++)
-        line -= *c == '\n';
+    for (const char *c = bad; (c = find_line_end(c, end - !file->at_end)); c++)
+        line--;
     return iq_fail_input(error,
                          "%s:%d: byte %" G_GINT64_FORMAT
                          " (0x%02X) is not UTF-8 text; name the file's encoding with --encoding, "

@@ -25,6 +25,9 @@ bool iq_text_file_read_rest(IqTextFile *file, GString *text, int limit_mib, GErr
 /* Fails, naming the byte, unless `text`, the last that was read, is UTF-8. */
 bool iq_text_file_check(const IqTextFile *file, const GString *text, GError **error);
 
+/* Without their ends, which are LF, CRLF or CR, and without a byte-order mark. */
+char **iq_split_lines(const char *text);
+
 /* A whole file, checked. */
 char *iq_read_text(const char *path, const char *encoding, int limit_mib, GError **error);
 

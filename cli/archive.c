@@ -5,6 +5,8 @@
 #include "cli/console.h"
 #include "data/corpus.h"
 
+#include <malloc.h>
+
 /* Documents are gathered for some batches, so that those of similar length can share one. */
 enum {
     CHUNK_BATCHES = 3,
@@ -46,6 +48,7 @@ static bool flush(Job *job, GError **error)
             return false;
     g_ptr_array_set_size(job->waiting, 0);
     job->waiting_tokens = 0;
+    malloc_trim(0); /* or the holes in the heap add up over an archive */
     g_autofree char *checksum = digest(job);
     if (!journal_mark(job->journal, job->inputs, checksum, error))
         return false;

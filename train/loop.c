@@ -6,7 +6,13 @@
 #include "train/cache.h"
 #include "train/optimizer.h"
 
+#include <malloc.h>
 #include <math.h>
+
+/* Tensors of ever new sizes riddle the heap with holes, which only malloc_trim gives back. */
+enum {
+    STEPS_BETWEEN_TRIMS = 8
+};
 
 typedef struct {
     IqTraining run;
@@ -141,6 +147,8 @@ static bool after_step(Loop *loop, GError **error)
 {
     const IqConfig *config = loop->run.config;
     int step = loop->state->step;
+    if (step % STEPS_BETWEEN_TRIMS == 0)
+        malloc_trim(0);
     bool evaluating = step == loop->total_steps ||
                       step % ((gint64)loop->epoch_steps * config->train.evaluate_every) == 0;
     if (evaluating) {

@@ -35,7 +35,7 @@ static bool read_header(Sample *sample, char **cells)
 {
     for (int c = 0; c < COLUMNS; c++) {
         int i = 0;
-        while (cells[i] && g_ascii_strcasecmp(cells[i], column_names[c]) != 0)
+        while (cells[i] && g_ascii_strcasecmp(g_strstrip(cells[i]), column_names[c]) != 0)
             i++;
         if (!cells[i])
             return false;
@@ -131,7 +131,7 @@ static bool read_file(IqImport *import, const char *path, const char *name, GErr
     g_autofree char *text = iq_import_read(import, path, error);
     if (!text)
         return false;
-    g_auto(GStrv) lines = g_strsplit(iq_skip_byte_order_mark(text), "\n", -1);
+    g_auto(GStrv) lines = iq_split_lines(text);
     g_autoptr(IqDocument) document = iq_document_new(name, path);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free), groups = iq_groups_new();
     g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -48,7 +48,7 @@ bool standoff_parse(StandoffFile *file, const char *text, const char *path, GErr
 {
     *file = (StandoffFile){g_ptr_array_new_with_free_func(line_free),
                            g_hash_table_new(g_str_hash, g_str_equal)};
-    g_auto(GStrv) lines = g_strsplit(iq_skip_byte_order_mark(text), "\n", -1);
+    g_auto(GStrv) lines = iq_split_lines(text);
     for (int i = 0; lines[i]; i++)
         if (*g_strstrip(lines[i]) &&
             !parse_line(file, lines[i], g_strdup_printf("%s:%d", path, i + 1), error))

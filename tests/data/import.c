@@ -69,8 +69,8 @@ TEST(spkatt_events_need_a_message)
 TEST(redewiedergabe_ids_link_nested_quotes_with_their_roles)
 {
     test_write("in/a.tsv",
-               "tok\tsentstart\tstwr\tframe\tspeaker\tintexpr\r\n"
-               "Er\tyes\t-\tframe.1\tspeaker.1_2\t-\r\n"
+               "tok \tsentstart\tstwr\tframe\tspeaker\tintexpr\r\n"
+               "Er\tyes\t-\tframe.1\tspeaker.1_2\t-\r"
                "sagt\tno\t-\tframe.1\t-\tintexpr.1\r\n"
                "so\tno\tdirect.speech.1\t-\t-\t-\r\n"
                "sei's\tno\tdirect.speech.1|indirect freeIndirect.thought.2\t-\t-\t-\r\n");

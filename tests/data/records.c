@@ -32,6 +32,8 @@ TEST(tables_as_people_save_them_give_the_same_documents)
     CHECK_TEXT(read_file("b.CSV", "\uFEFFMy export;\r\n\r\nid;Text\r\n007;\"Er sagte: \"\"Ja, "
                                   "gut;\ndanke\"\"\"\r\n;\r\n8;Nein"),
                expected);
+    CHECK_TEXT(read_file("mac.csv", "id,text\r007,\"Er sagte: \"\"Ja, gut;\ndanke\"\"\"\r8,Nein\r"),
+               expected);
     CHECK_TEXT(
         read_file("c.tsv", "TEXT\tid\n\"Er sagte: \"\"Ja, gut;\ndanke\"\"\"\t007\nNein\t8\n"),
         expected);
