@@ -6,27 +6,20 @@ in memory. It runs no head and writes nothing, and its loading time is left out.
 
 import argparse
 import json
-import os
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from common import BUNDLED, ROOT, Cost, measure, read_corpus
+
 PEER_BATCH_PIECES = 2048
 
 
-def time_inquit(model: Path, corpus: Path, threads: int) -> tuple[float, float]:
-    """Seconds and peak MiB of the whole command."""
-    command = [ROOT / "build/inquit", "predict", "-m", model, corpus, "--device", "cpu"]
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen([*command, "--threads", str(threads)], stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise SystemExit(f"inquit failed on {model}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def time_inquit(model: Path, corpus: Path, threads: int) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--device", "cpu", "--threads", str(threads), "-o", f"{folder}/out.jsonl"]
+        return measure("predict", "-m", model, corpus, *options)
 
 
 def cut_windows(pieces: list[int], window: int) -> list[list[int]]:
@@ -71,14 +64,11 @@ def time_transformers(model: Path, documents: list[Any], threads: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with one JSON file for each document")
-    parser.add_argument("--models", nargs="+", default=["de-news", "de-news-large"])
+    parser.add_argument("--models", nargs="+", default=BUNDLED)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    documents = [json.loads(path.read_text()) for path in arguments.corpus.rglob("*.json")]
-    if not documents:
-        parser.error(f"{arguments.corpus} holds no JSON files")
+    documents = read_corpus(arguments.corpus)
     models = [ROOT / "pretrained" / name for name in arguments.models]
-    # Before PyTorch is imported, whose memory a child would count as its own.
     ours = [time_inquit(model, arguments.corpus, arguments.threads) for model in models]
     print("| Model | inquit, articles/s | Peak MiB | Transformers' encoder alone, articles/s |")
     print("|---|--:|--:|--:|")
