@@ -11,7 +11,7 @@
 
 /* Tensors of ever new sizes riddle the heap with holes, which only malloc_trim gives back. */
 enum {
-    STEPS_BETWEEN_TRIMS = 8
+    STEPS_BETWEEN_TRIMS = 32
 };
 
 typedef struct {
