@@ -33,6 +33,10 @@ def above(threshold: float, document: Any) -> Any:
     return {**document, "annotations": groups}
 
 
+def has_marks(document: Any) -> bool:
+    return any(mark in document["originalText"] for mark in "„“")
+
+
 def with_marks(pair: str, document: Any) -> Any:
     return json.loads(
         json.dumps(document, ensure_ascii=False).translate(
@@ -74,9 +78,10 @@ def main() -> None:
         for threshold in THRESHOLDS:
             kept = [above(threshold, document) for document in candidates]
             print_scores(f"Threshold {threshold}", arguments.corpus, kept)
+        unmarked = predict(model, [d for d in gold if not has_marks(d)])
         for pair in MARKS:
-            changed = [with_marks(pair, document) for document in gold]
-            print_scores(f"Marks {pair[0]}…{pair[1]}", arguments.corpus, predict(model, changed))
+            changed = predict(model, [with_marks(pair, d) for d in gold if has_marks(d)])
+            print_scores(f"Marks {pair[0]}…{pair[1]}", arguments.corpus, unmarked + changed)
         from_raw = list(map(in_gold_tokens, predict(model, texts), gold))
         print_scores("Raw text", arguments.corpus, from_raw)
 

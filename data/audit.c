@@ -34,8 +34,10 @@ static void audit_sharing(GPtrArray *const *splits, int count)
     g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Finding shared = {0};
     for (int s = 0; s < count; s++) {
+        if (!splits[s])
+            continue;
         g_autoptr(GPtrArray) keys = g_ptr_array_new();
-        for (int d = 0; splits[s] && d < iq_len(splits[s]); d++) {
+        for (int d = 0; d < iq_len(splits[s]); d++) {
             const IqDocument *document = splits[s]->pdata[d];
             g_ptr_array_add(keys, identify(document));
             const IqDocument *twin = g_hash_table_lookup(earlier, keys->pdata[d]);

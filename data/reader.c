@@ -142,9 +142,8 @@ static bool guess_format(IqReader *reader, GError **error)
     const char *start = skip_blanks(reader->text->str);
     bool spans_lines = *start == '[' ? strchr("{", *skip_blanks(start + 1)) != NULL
                                      : *start == '{' && !*skip_blanks(start + 1);
-    reader->format = spans_lines                                  ? IQ_INPUT_JSON
-                     : *start == '{' || reader->options.only_json ? IQ_INPUT_JSONL
-                                                                  : IQ_INPUT_TEXT;
+    bool has_lines = *start == '{' || reader->options.only_json || reader->format == IQ_INPUT_JSONL;
+    reader->format = spans_lines ? IQ_INPUT_JSON : has_lines ? IQ_INPUT_JSONL : IQ_INPUT_TEXT;
     return true;
 }
 
@@ -152,8 +151,9 @@ static bool open_next_file(IqReader *reader, GError **error)
 {
     const char *path = reader->paths->pdata[reader->opened++];
     reader->format = reader->options.format ? reader->options.format : format_by_extension(path);
+    bool settled = reader->format != IQ_INPUT_AUTO && reader->format != IQ_INPUT_JSONL;
     bool ok = (reader->file = iq_text_file_open(path, reader->options.encoding, error)) &&
-              (reader->format != IQ_INPUT_AUTO || guess_format(reader, error)) &&
+              (settled || guess_format(reader, error)) &&
               (reader->format != IQ_INPUT_CSV ||
                iq_csv_open(&reader->csv, reader->file, reader->options.text_field, error));
     if (!ok)

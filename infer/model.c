@@ -147,12 +147,13 @@ GPtrArray *iq_model_predict(const IqModel *model, const GPtrArray *corpus,
                             const GPtrArray *examples, GError **error)
 {
     NO_GRAD;
-    g_autoptr(GPtrArray) own = NULL;
-    if (!examples && !(examples = own = iq_model_encode(model, corpus, IQ_FOR_PREDICTION, error)))
+    g_autoptr(GPtrArray) own =
+        examples ? NULL : iq_model_encode(model, corpus, IQ_FOR_PREDICTION, error);
+    if (!examples && !own)
         return NULL;
     g_autoptr(GPtrArray) predicted = iq_corpus_new();
     for (int d = 0; d < iq_len(corpus); d++)
         g_ptr_array_add(predicted, iq_document_copy_text(corpus->pdata[d]));
-    bool ok = model->manifest.method->predict(model, examples, predicted, error);
+    bool ok = model->manifest.method->predict(model, own ? own : examples, predicted, error);
     return ok ? g_steal_pointer(&predicted) : NULL;
 }

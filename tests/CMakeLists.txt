@@ -54,7 +54,7 @@ if(INQUIT_PYTHON)
   foreach(topic t5 encoders tokenizers metrics)
     add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
       ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_${topic}.py)
-    set_tests_properties(parity_${topic} PROPERTIES LABELS parity FIXTURES_REQUIRED corpora
+    set_tests_properties(parity_${topic} PROPERTIES LABELS parity COST 100 FIXTURES_REQUIRED corpora
       ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
   add_test(NAME page COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider

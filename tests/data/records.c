@@ -58,6 +58,12 @@ TEST(a_folder_is_read_in_order_with_its_subfolders)
                "eins {}\nzwei {}\ndrei {\"input_sentences\":4,\"tags\":[1]}\n");
 }
 
+TEST(a_list_may_be_saved_as_json_lines)
+{
+    CHECK_TEXT(read_file("a.jsonl", test_json("[\n {'text': 'eins'},\n {'text': 'zwei'}\n]")),
+               "eins {}\nzwei {}\n");
+}
+
 TEST(another_encoding_is_named_with_its_byte_or_given)
 {
     CHECK_CONTAINS(

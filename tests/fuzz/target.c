@@ -64,8 +64,8 @@ static void fuzz_importer(const uint8_t *data, size_t size)
 {
     const uint8_t *end = g_str_equal(parser, "brat") ? memchr(data, '\n', size) : NULL;
     size_t text_size = end ? end - data : 0;
-    g_autofree char *text = store("txt", data, text_size),
-                    *path = store("ann", data + text_size, size - text_size);
+    g_free(store("txt", data, text_size));
+    g_autofree char *path = store("ann", data + text_size, size - text_size);
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
     if (iq_import(corpus, path, (IqImportOptions){iq_importer_find(parser)}, NULL))
         use(corpus);

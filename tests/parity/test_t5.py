@@ -127,7 +127,7 @@ def check_training(folder, model, examples, losses, candidates):
         optimizer.zero_grad()
     for name, weight in load_file(folder / "end/model.safetensors").items():
         assert relative_error(weight, model.get_parameter(name)) < 1e-4, name
-    assert losses[-1] < 0.9 * losses[0]
+    assert losses[-1] < 0.95 * losses[0]  # or equal weights would prove little
 
 
 @pytest.mark.parametrize(

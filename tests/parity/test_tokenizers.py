@@ -70,7 +70,8 @@ def test_a_trimmed_vocabulary_keeps_given_words_and_still_knows_others(name, tmp
 
     given = [t["text"] for d in read_lines(EXAMPLES / "train.jsonl") for t in d["tokens"]]
     for word, ids in zip(given, check_ids(trimmed, given, tmp_path), strict=True):
-        assert after.convert_ids_to_tokens(ids) == before.tokenize(word)
+        expected = before.encode(word, add_special_tokens=False)
+        assert after.convert_ids_to_tokens(ids) == before.convert_ids_to_tokens(expected)
 
     others = [t["text"] for d in read_lines(EXAMPLES / "test.jsonl") for t in d["tokens"]] + UNUSUAL
     known = [word for word in others if before.unk_token_id not in before.encode(word)]

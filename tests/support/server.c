@@ -13,7 +13,7 @@ static void answer(const Server *server, const char *request, int client)
     g_autoptr(GString) reply = g_string_new("HTTP/1.0 404 Not Found\r\n\r\n");
     if (g_file_get_contents(path, &content, &size, NULL)) {
         const char *range = strstr(request, "Range: bytes=");
-        size_t first = range ? strtoul(strchr(range, '=') + 1, NULL, 10) : 0;
+        size_t first = range ? strtoul(range + strlen("Range: bytes="), NULL, 10) : 0;
         g_autofree char *tag =
             g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)content, size);
         g_string_printf(reply,
