@@ -6,7 +6,7 @@
 static bool build(IqModel *model, const IqSource *source, const char *network_folder,
                   const char *head_folder, int device, GError **error)
 {
-    bool narrow = device != AT_CPU && model->manifest.settings.precision == IQ_PRECISION_BF16;
+    bool narrow = device != AT_CPU && model->manifest.settings.precision != IQ_PRECISION_FP32;
     model->pass = (IqPass){.device = device, .type = narrow ? AT_BFLOAT16 : AT_FLOAT32};
     model->parameters = iq_parameters_new(device);
     model->pinned = network_folder ? g_strdup(iq_source_network(source)->pinned) : NULL;

@@ -14,9 +14,10 @@ const IqKey iq_settings_keys[] = {
      "What `partial` normalises over: `window` is the control tokens and the window's own pieces; "
      "`full` is the vocabulary, as in the paper",
      .choices = (const char *const[]){"window", "full", NULL}},
-    {"train.precision", IQ_KEY_CHOICE, FIELD(precision), "\"bf16\"",
-     "`bf16` or `fp32`, for matrix products on CUDA. Weights, and everything on a CPU, are float32",
-     .choices = (const char *const[]){"bf16", "fp32", NULL}},
+    {"train.precision", IQ_KEY_CHOICE, FIELD(precision), "\"auto\"",
+     "`bf16` or `fp32`, for matrix products; `auto` is `bf16` on CUDA only. A CPU needs bfloat16 "
+     "instructions to gain from it, and predicts in float32. Weights are always float32",
+     .choices = (const char *const[]){"auto", "bf16", "fp32", NULL}},
     {"train.window", IQ_KEY_INT, FIELD(train_window), "2048",
      "Pieces in a training window of `partial` and `copy`", IQ_MIN_WINDOW, MAX_WINDOW},
     {"encoder.layers", IQ_KEY_INT, FIELD(encoder.layers), "null",

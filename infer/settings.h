@@ -8,6 +8,7 @@ typedef enum {
     IQ_SOFTMAX_FULL
 } IqSoftmax;
 typedef enum {
+    IQ_PRECISION_AUTO,
     IQ_PRECISION_BF16,
     IQ_PRECISION_FP32
 } IqPrecision;

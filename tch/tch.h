@@ -47,7 +47,9 @@ enum {
 }; /* devices from 0 are CUDA's */
 
 #define NO_TENSOR ((Tensor){0, 0})
-#define SCOPE(name) Scope name##_ __attribute__((cleanup(at_scope_close))) = {0}, *(name) = &name##_
+#define SCOPE(name)                                                                                \
+    Scope name##_ __attribute__((cleanup(at_scope_close))) = {0};                                  \
+    Scope *const name = &name##_
 /* Two arguments: an array, and its length. */
 #define DIMS(...) (const int64_t[]){__VA_ARGS__}, (int)(sizeof((int64_t[]){__VA_ARGS__}) / 8)
 #define TENSORS(...)                                                                               \

@@ -69,6 +69,8 @@ static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
     const IqConfig *config = loop->run.config;
     int step = loop->state->step;
     IqPass pass = loop->run.model->pass;
+    if (loop->run.model->manifest.settings.precision == IQ_PRECISION_BF16)
+        pass.type = AT_BFLOAT16;
     pass.dropout = config->train.dropout;
     pass.encoder_dropout = config->train.encoder_dropout;
     pass.checkpointing = config->train.gradient_checkpointing;

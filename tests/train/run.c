@@ -116,6 +116,20 @@ TEST(accumulating_and_checkpointing_change_no_loss)
     }
 }
 
+TEST(a_cpu_trains_in_bfloat16_only_when_told_to)
+{
+    for (const char *const *method = (const char *[]){"partial", "spans", NULL}; *method;
+         method++) {
+        test_tiny_run(*method);
+        double wide = last_loss("encoder.frozen_layers=0 train.precision=fp32");
+        double narrow = last_loss("encoder.frozen_layers=0 train.precision=bf16");
+        CHECK(last_loss("encoder.frozen_layers=0") == wide);
+        CHECK(narrow != wide);
+        CHECK_NEAR(narrow / wide, 1, 0.05);
+        iq_remove_tree("tiny");
+    }
+}
+
 TEST(a_run_stops_early_and_keeps_its_best_model)
 {
     test_tiny_run("tagger");
