@@ -26,7 +26,7 @@ target_compile_definitions(inquit_options INTERFACE _GNU_SOURCE IQ_VERSION="${PR
 target_compile_options(inquit_options INTERFACE -Wall -Wextra -Wshadow -Wformat=2 -ffp-contract=off
   -fno-semantic-interposition -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
   $<$<BOOL:${INQUIT_WERROR}>:-Werror>)
-target_link_libraries(inquit_options INTERFACE PkgConfig::Core m)
+target_link_libraries(inquit_options INTERFACE PkgConfig::Core m ${CMAKE_DL_LIBS})
 if(Curl_FOUND)
   target_compile_definitions(inquit_options INTERFACE IQ_HAVE_CURL)
   target_link_libraries(inquit_options INTERFACE PkgConfig::Curl)
@@ -47,7 +47,8 @@ function(embed path)
   file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "\"${escaped}\"\n")
 endfunction()
 foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
-    data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js)
+    data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
+    tch/kernels/step_attention.h tch/kernels/step_attention.cu)
   embed(${path})
 endforeach()
 
@@ -70,7 +71,9 @@ sources_in(network_sources tch model infer train include)
 list(REMOVE_ITEM network_sources ${core_sources})
 add_library(inquit_network OBJECT ${network_sources})
 set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch HDF5::HDF5)
+# Lets sums and expf be vectorised.
+set_source_files_properties(tch/kernels/step_attention.c PROPERTIES COMPILE_OPTIONS "-ffast-math;-ffp-contract=fast")
+target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed HDF5::HDF5)
 set(objects $<TARGET_OBJECTS:inquit_core> $<TARGET_OBJECTS:inquit_network>)
 
 # The program and the tests see every function; other programs see only inquit.h.
@@ -87,6 +90,9 @@ set_target_properties(inquit_internal libinquit PROPERTIES LINKER_LANGUAGE CXX)
 sources_in(cli_sources cli)
 add_executable(inquit ${cli_sources})
 target_link_libraries(inquit PRIVATE inquit_internal)
+
+add_executable(decode_driver bench/decode_driver.c)
+target_link_libraries(decode_driver PRIVATE inquit_internal)
 
 add_executable(quotes examples/embed/quotes.c)
 target_link_libraries(quotes PRIVATE libinquit inquit_options)

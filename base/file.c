@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define TEMPORARY_PREFIX ".inquit-"
+
+enum {
+    OPEN_FOLDERS = 16
+};
+
 struct IqOutput {
     char *path;
     char *temporary; /* NULL once renamed, and for devices */
@@ -24,7 +30,7 @@ static FILE *open_temporary(IqOutput *output)
         free(target);
     }
     g_autofree char *folder = g_path_get_dirname(output->path);
-    g_autofree char *temporary = g_build_filename(folder, ".inquit-XXXXXX", NULL);
+    g_autofree char *temporary = g_build_filename(folder, TEMPORARY_PREFIX "XXXXXX", NULL);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return NULL;
@@ -204,10 +210,20 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 
 void iq_remove_tree(const char *path)
 {
-    enum {
-        OPEN_FOLDERS = 16
-    };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static int remove_temporary(const char *path, G_GNUC_UNUSED const struct stat *status, int kind,
+                            struct FTW *walk)
+{
+    if (kind == FTW_F && g_str_has_prefix(path + walk->base, TEMPORARY_PREFIX))
+        g_unlink(path);
+    return 0;
+}
+
+void iq_remove_temporaries(const char *path)
+{
+    nftw(path, remove_temporary, OPEN_FOLDERS, FTW_PHYS);
 }
 
 bool iq_check_vacant(const char *path, GError **error)

@@ -41,6 +41,8 @@ GPtrArray *iq_list_folder(const char *path, GError **error);
  */
 GPtrArray *iq_list_files(const char *path, bool (*wanted)(const char *path), GError **error);
 void iq_remove_tree(const char *path);
+/* Removes what killed writers have left of their IqOutput under a folder. */
+void iq_remove_temporaries(const char *path);
 
 /* A folder filled under a temporary name. Clearing it before the commit removes it. */
 typedef struct {

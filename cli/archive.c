@@ -16,7 +16,8 @@ enum {
 typedef struct {
     const IqModel *model;
     IqReader *reader;
-    IqWriter *writer;
+    AtGroup *group;
+    IqWriter *writer; /* NULL on the ranks after the first, which read the same and write nothing */
     Journal *journal;
     GPtrArray *waiting;
     gint64 waiting_tokens;
@@ -33,24 +34,25 @@ static char *digest(const Job *job)
 static void show_progress(const Job *job)
 {
     gint64 total = iq_reader_size(job->reader) >> 10;
-    g_autofree char *detail = g_strdup_printf("%ld documents", job->writer->documents);
+    g_autofree char *detail = g_strdup_printf("%ld documents", job->inputs);
     iq_progress("predicting, KiB", iq_reader_position(job->reader) >> 10, total, detail);
 }
 
 static bool flush(Job *job, GError **error)
 {
-    g_autoptr(GPtrArray) predicted = iq_model_predict(job->model, job->waiting, NULL, error);
+    g_autoptr(GPtrArray) predicted =
+        iq_ranks_predict(job->group, job->model, job->waiting, NULL, error);
     if (!predicted)
         return false;
     console_clear();
-    for (int d = 0; d < iq_len(predicted); d++)
+    for (int d = 0; job->writer && d < iq_len(predicted); d++)
         if (!iq_writer_add(job->writer, predicted->pdata[d], error))
             return false;
     g_ptr_array_set_size(job->waiting, 0);
     job->waiting_tokens = 0;
     malloc_trim(0); /* or the holes in the heap add up over an archive */
     g_autofree char *checksum = digest(job);
-    if (!journal_mark(job->journal, job->inputs, checksum, error))
+    if (job->writer && !journal_mark(job->journal, job->inputs, checksum, error))
         return false;
     show_progress(job);
     return true;
@@ -64,7 +66,7 @@ static bool read_next(Job *job, IqDocument **document)
         return false;
     if (*document && !iq_model_check(job->model, *document, &failure))
         g_clear_pointer(document, iq_document_free);
-    if (failure)
+    if (failure && job->writer)
         console_error(failure->message);
     iq_checksum_string(job->checksum, *document ? (*document)->name : NULL);
     iq_checksum_string(job->checksum, *document ? (*document)->text : NULL);
@@ -75,15 +77,16 @@ static bool read_next(Job *job, IqDocument **document)
 
 static bool skip_finished(Job *job, GError **error)
 {
-    if (job->journal->inputs == 0)
-        return true;
-    while (job->inputs < job->journal->inputs) {
+    gint64 finished = iq_ranks_share(job->group, job->journal->inputs);
+    while (job->inputs < finished) {
         g_autoptr(IqDocument) document = NULL;
         if (!read_next(job, &document))
             break;
-        if (document)
+        if (document && job->writer)
             iq_writer_skip(job->writer, document);
     }
+    if (finished == 0 || !job->writer)
+        return true;
     g_autofree char *checksum = digest(job);
     if (!g_str_equal(checksum, job->journal->checksum))
         return iq_fail_input(error,
@@ -96,7 +99,8 @@ static bool skip_finished(Job *job, GError **error)
 
 static bool predict_the_rest(Job *job, GError **error)
 {
-    gint64 room = (gint64)CHUNK_BATCHES * job->model->manifest.settings.decode.batch_pieces;
+    gint64 room = (gint64)CHUNK_BATCHES * atd_size(job->group) *
+                  job->model->manifest.settings.decode.batch_pieces;
     show_progress(job);
     for (IqDocument *document; read_next(job, &document);) {
         if (!document)
@@ -110,23 +114,32 @@ static bool predict_the_rest(Job *job, GError **error)
     return flush(job, error);
 }
 
-bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
-                     Journal *journal, GError **error)
+static bool finish(const Job *job, GError **error)
 {
-    g_autoptr(IqWriter) writer =
-        iq_writer_new(format, model->manifest.scheme, journal->stream, journal->partial);
-    g_autoptr(GPtrArray) waiting = iq_corpus_new();
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    Job job = {model, reader, writer, journal, waiting, .checksum = checksum};
-    if (!skip_finished(&job, error) || !predict_the_rest(&job, error))
-        return false;
+    IqWriter *writer = job->writer;
+    Journal *journal = job->journal;
     if (writer->documents == 0)
         journal_abandon(journal);
-    else if (!iq_writer_finish(writer, error) || !journal_commit(journal, job.failed == 0, error))
+    else if (!iq_writer_finish(writer, error) || !journal_commit(journal, job->failed == 0, error))
         return false;
-    if (job.failed > 0)
-        return iq_fail_input(error, "%ld of %ld documents failed", job.failed, job.inputs);
-    return job.inputs > 0 ||
+    if (job->failed > 0)
+        return iq_fail_input(error, "%ld of %ld documents failed", job->failed, job->inputs);
+    return job->inputs > 0 ||
            iq_fail_input(error, "the input holds no documents; in a folder, inquit reads .txt, "
                                 ".json, .jsonl, .csv and .tsv files");
+}
+
+bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
+                     Journal *journal, AtGroup *group, GError **error)
+{
+    g_autoptr(IqWriter) writer =
+        atd_rank(group) > 0
+            ? NULL
+            : iq_writer_new(format, model->manifest.scheme, journal->stream, journal->partial);
+    g_autoptr(GPtrArray) waiting = iq_corpus_new();
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    Job job = {model, reader, group, writer, journal, waiting, .checksum = checksum};
+    if (!iq_ranks_agree(group, skip_finished(&job, error), error) || !predict_the_rest(&job, error))
+        return false;
+    return iq_ranks_agree(group, !writer || finish(&job, error), error);
 }

@@ -4,8 +4,8 @@
 #include "cli/journal.h"
 #include "data/reader.h"
 #include "data/writer.h"
-#include "infer/model.h"
+#include "infer/ranks.h"
 
 /* A bad document is reported and the others go on, but the result is then a failure. */
 bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
-                     Journal *journal, GError **error);
+                     Journal *journal, AtGroup *group, GError **error);

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "model/compute.h"
+#include "cli/ranks.h"
 
 bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments, GError **error)
 {
@@ -23,7 +23,7 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
     return fail_usage(error, "there is no command \"%s\"", name);
 }
 
-static bool choose_device(DeviceOptions *options, GError **error)
+static bool start_ranks(DeviceOptions *options, GError **error)
 {
     enum {
         MAX_THREADS = 1024
@@ -31,9 +31,8 @@ static bool choose_device(DeviceOptions *options, GError **error)
     g_autofree char *name = g_steal_pointer(&options->device_name);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return fail_usage(error, "--threads must be from 1 to %d", MAX_THREADS);
-    if (options->threads > 0)
-        atc_set_threads(options->threads);
-    return iq_device_parse(name ? name : "auto", &options->device, error);
+    return ranks_start(options->gpus, name, options->threads, &options->device, &options->group,
+                       error);
 }
 
 bool parse_options(char ***arguments, const char *usage, const char *summary,
@@ -47,6 +46,8 @@ bool parse_options(char ***arguments, const char *usage, const char *summary,
             context,
             (GOptionEntry[]){{"device", 0, 0, G_OPTION_ARG_STRING, &device->device_name,
                               "auto (default), cpu, cuda or cuda:N", "D"},
+                             {"gpus", 0, 0, G_OPTION_ARG_INT, &device->gpus,
+                              "Share the work among N GPUs, or N processes with --device cpu", "N"},
                              {"threads", 0, 0, G_OPTION_ARG_INT, &device->threads,
                               "CPU threads (default: one for each core)", "N"},
                              {NULL}},
@@ -54,5 +55,5 @@ bool parse_options(char ***arguments, const char *usage, const char *summary,
     g_autoptr(GError) failure = NULL;
     if (!g_option_context_parse_strv(context, arguments, &failure))
         return fail_usage(error, "%s", failure->message);
-    return !device || choose_device(device, error);
+    return !device || start_ranks(device, error);
 }

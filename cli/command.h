@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "tch/distributed/group.h"
 
 typedef bool Command(char ***arguments, GError **error);
 Command command_train, command_predict, command_eval, command_linearize, command_data,
@@ -23,8 +24,9 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
 /* For the commands that run a network. */
 typedef struct {
     char *device_name;
-    int threads;
-    int device; /* set by parse_options */
+    int threads, gpus;
+    int device;     /* set by parse_options */
+    AtGroup *group; /* likewise; NULL for a process that is alone */
 } DeviceOptions;
 
 /* Removes the options, and leaves the command's name and its operands. `usage` is what follows the

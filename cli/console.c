@@ -22,6 +22,7 @@ typedef struct {
 static GHashTable *tasks;
 static double drawn;
 static bool bar_is_visible;
+static int own_rank;
 
 void console_clear(void)
 {
@@ -38,7 +39,10 @@ static void print_line(const char *kind, const char *message)
         if (g_ascii_iscntrl(*c))
             *c = ' ';
     console_clear();
-    fprintf(stderr, "inquit: %s%s\n", kind, text);
+    if (own_rank > 0)
+        fprintf(stderr, "inquit: rank %d: %s%s\n", own_rank, kind, text);
+    else
+        fprintf(stderr, "inquit: %s%s\n", kind, text);
 }
 
 void console_error(const char *message)
@@ -49,7 +53,8 @@ void console_error(const char *message)
 static void show_message(G_GNUC_UNUSED const char *domain, GLogLevelFlags level,
                          const char *message, G_GNUC_UNUSED void *context)
 {
-    print_line(level & G_LOG_LEVEL_WARNING ? "warning: " : "", message);
+    if (own_rank == 0 || level & G_LOG_LEVEL_WARNING)
+        print_line(level & G_LOG_LEVEL_WARNING ? "warning: " : "", message);
 }
 
 static char *describe(const char *name, gint64 done, gint64 total, double rate, const char *detail)
@@ -109,4 +114,11 @@ void console_start(void)
     drawn = iq_seconds();
     iq_progress_set_handler(show_progress);
     g_log_set_handler(NULL, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_MESSAGE, show_message, NULL);
+}
+
+void console_set_rank(int rank)
+{
+    own_rank = rank;
+    if (rank > 0)
+        iq_progress_set_handler(NULL);
 }

@@ -6,3 +6,5 @@ void console_start(void);
 void console_error(const char *message);
 /* Removes the bar, so that other output starts on a clean line. */
 void console_clear(void);
+/* Ranks after the first show only their warnings and errors. */
+void console_set_rank(int rank);

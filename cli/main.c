@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/ranks.h"
 
 #include <locale.h>
 
@@ -35,8 +36,11 @@ int main(int argc, char **argv)
     console_clear();
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = iq_fail_errno(&error, "write", "standard output");
+    ranks_finish(ok);
     if (ok)
         return DONE;
+    if (g_error_matches(error, IQ_ERROR, IQ_ERROR_ELSEWHERE))
+        return FAILED;
     if (!g_error_matches(error, IQ_ERROR, IQ_ERROR_USAGE)) {
         console_error(error->message);
         return FAILED;

@@ -4,7 +4,7 @@
 
 typedef struct {
     char *model, *output, *format, *input_format, *encoding, *text_field, *abbreviations;
-    int beams;
+    int beams, batch_pieces;
     double threshold;
     gboolean resume;
     DeviceOptions device;
@@ -40,6 +40,10 @@ static bool parse(char ***arguments, Options *options, GError **error)
          "Further words whose full stop ends no sentence", "FILE"},
         {"beams", 0, 0, G_OPTION_ARG_INT, &options->beams,
          "Hypotheses in the search (default: the model's)", "N"},
+        {"batch-pieces", 0, 0, G_OPTION_ARG_INT, &options->batch_pieces,
+         "Input pieces that are predicted together; a GPU wants 65536 or more (default: the "
+         "model's)",
+         "N"},
         {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &options->threshold,
          "The confidence that a result must reach (default: the model's)", "T"},
         {NULL},
@@ -56,6 +60,8 @@ static bool parse(char ***arguments, Options *options, GError **error)
     if (options->threshold != -G_MAXDOUBLE &&
         !(options->threshold >= IQ_LEAST_THRESHOLD && options->threshold <= 1))
         return fail_usage(error, "--threshold must be from %g to 1", IQ_LEAST_THRESHOLD);
+    if (options->batch_pieces < 0)
+        return fail_usage(error, "--batch-pieces must be positive");
     if (!options->model)
         options->model = g_strdup(IQ_DEFAULT_MODEL);
     return true;
@@ -79,30 +85,47 @@ static IqReader *open_inputs(const Options *options, char *const *inputs, GError
     return NULL;
 }
 
+static IqModel *load_model(const Options *options, GError **error)
+{
+    IqModel *model = iq_model_load(options->model, options->device.device, error);
+    if (!model)
+        return NULL;
+    IqSettings *settings = &model->manifest.settings;
+    if (options->beams > 0)
+        settings->decode.beams = options->beams;
+    if (options->threshold > 0)
+        settings->decode.threshold = options->threshold;
+    if (options->batch_pieces > 0)
+        settings->decode.batch_pieces = options->batch_pieces;
+    return model;
+}
+
+static bool open_journal(Journal *journal, const Options *options, const IqOutputFormat *format,
+                         const IqSettings *settings, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(options->model);
+    g_autofree char *job =
+        g_strdup_printf("--model %s --format %s --beams %d --threshold %g", name, format->name,
+                        settings->decode.beams, settings->decode.threshold);
+    return journal_open(journal, options->output, format->is_folder, job, options->resume, error);
+}
+
 bool command_predict(char ***arguments, GError **error)
 {
     g_auto(Options) options = {0};
     if (!parse(arguments, &options, error))
         return false;
     char **inputs = *arguments + 1;
+    AtGroup *group = options.device.group;
     const IqOutputFormat *format = iq_output_format_choose(options.format, options.output, error);
-    if (!format || !destination_check(options.output, format->is_folder, inputs, error))
-        return false;
-    g_autoptr(IqReader) reader = open_inputs(&options, inputs, error);
-    g_autoptr(IqModel) model =
-        reader ? iq_model_load(options.model, options.device.device, error) : NULL;
-    if (!model)
-        return false;
-    IqSettings *settings = &model->manifest.settings;
-    if (options.beams > 0)
-        settings->decode.beams = options.beams;
-    if (options.threshold > 0)
-        settings->decode.threshold = options.threshold;
-    g_autofree char *name = g_filename_display_name(options.model);
-    g_autofree char *job =
-        g_strdup_printf("--model %s --format %s --beams %d --threshold %g", name, format->name,
-                        settings->decode.beams, settings->decode.threshold);
+    bool ok = format && destination_check(options.output, format->is_folder, inputs, error);
+    g_autoptr(IqReader) reader = ok ? open_inputs(&options, inputs, error) : NULL;
+    ok = reader && (atd_size(group) == 1 || iq_reader_size(reader) > 0 ||
+                    fail_usage(error, "several ranks need files to read, not a pipe or nothing"));
+    g_autoptr(IqModel) model = ok ? load_model(&options, error) : NULL;
     g_auto(Journal) journal = {0};
-    return journal_open(&journal, options.output, format->is_folder, job, options.resume, error) &&
-           predict_archive(model, reader, format, &journal, error);
+    ok = model && (atd_rank(group) > 0 ||
+                   open_journal(&journal, &options, format, &model->manifest.settings, error));
+    return iq_ranks_agree(group, ok, error) &&
+           predict_archive(model, reader, format, &journal, group, error);
 }

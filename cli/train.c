@@ -10,7 +10,7 @@ static void request_stop(G_GNUC_UNUSED int signal)
     stop_requested = 1;
 }
 
-/* The first signal asks for a checkpoint; a second one kills. */
+/* A signal asks for a checkpoint. A second Ctrl-C kills; SIGTERM may come from several senders. */
 static bool watch_for_stop(bool listening)
 {
     static bool was_listening;
@@ -20,6 +20,7 @@ static bool watch_for_stop(bool listening)
     struct sigaction action = {.sa_handler = listening ? request_stop : SIG_DFL,
                                .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
+    action.sa_flags = SA_RESTART;
     sigaction(SIGTERM, &action, NULL);
     return stop_requested;
 }
@@ -48,13 +49,17 @@ bool command_train(char ***arguments, GError **error)
     if (g_strv_length(*arguments) != 2)
         return fail_usage(error, "name one configuration file");
     IqConfig config;
-    if (!iq_config_load(&config, (*arguments)[1], (const char *const *)assignments, error))
+    if (!iq_ranks_agree(
+            device.group,
+            iq_config_load(&config, (*arguments)[1], (const char *const *)assignments, error),
+            error))
         return false;
-    IqRunOptions options = {device.device, resume, watch_for_stop};
+    IqRunOptions options = {device.device, resume, watch_for_stop, device.group};
     g_autofree char *table = iq_run(&config, &options, error);
     if (!table)
         return false;
     g_message("the model, predictions and scores are in %s", config.output);
-    fputs(table, stdout);
+    if (atd_rank(device.group) == 0)
+        fputs(table, stdout);
     return true;
 }

@@ -1,7 +1,7 @@
-# Defines the target LibTorch::LibTorch.
+# Defines the targets LibTorch::LibTorch and LibTorch::Distributed.
 #
 # libtorch's own TorchConfig.cmake demands a CUDA toolkit whenever the library was built with CUDA.
-# We compile no device code, so the headers and shared libraries are enough.
+# The build compiles no device code, so the headers and shared libraries are enough.
 
 # CMAKE_PREFIX_PATH may name the library's root or its share/cmake folder.
 set(_suffixes "" ../..)
@@ -22,4 +22,27 @@ if(LibTorch_FOUND)
   target_link_libraries(LibTorch::LibTorch INTERFACE
     -Wl,--push-state,--no-as-needed ${_folder}/libtorch.so -Wl,--pop-state
     ${LibTorch_CPU_LIBRARY} ${_folder}/libc10.so)
+
+  # Each backend of its distributed layer needs headers that libtorch does not ship. PyTorch's wheel
+  # has NCCL's and CUDA's in the packages beside it.
+  add_library(LibTorch::Distributed INTERFACE IMPORTED)
+  target_compile_definitions(LibTorch::Distributed INTERFACE USE_DISTRIBUTED)
+  find_path(Gloo_INCLUDE_DIR gloo/context.h)
+  if(Gloo_INCLUDE_DIR)
+    target_compile_definitions(LibTorch::Distributed INTERFACE USE_C10D_GLOO)
+    target_include_directories(LibTorch::Distributed INTERFACE ${Gloo_INCLUDE_DIR})
+  endif()
+  file(GLOB _hints ${_folder}/../../nvidia/*/include ${_folder}/../../triton/backends/nvidia/include)
+  set(_cuda_headers "")
+  foreach(_header nccl.h cuda_runtime.h crt/host_config.h cublas_v2.h cusparse.h cusolverDn.h)
+    string(MAKE_C_IDENTIFIER CUDA_${_header} _variable)
+    find_path(${_variable} ${_header} HINTS ${_hints} PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
+    list(APPEND _cuda_headers ${${_variable}})
+  endforeach()
+  find_file(LibTorch_CUDA_LIBRARY libtorch_cuda.so PATHS ${_folder} NO_DEFAULT_PATH)
+  if(LibTorch_CUDA_LIBRARY AND NOT _cuda_headers MATCHES NOTFOUND)
+    target_compile_definitions(LibTorch::Distributed INTERFACE USE_C10D_NCCL)
+    target_include_directories(LibTorch::Distributed INTERFACE ${_cuda_headers})
+    target_link_libraries(LibTorch::LibTorch INTERFACE ${LibTorch_CUDA_LIBRARY} ${_folder}/libc10_cuda.so)
+  endif()
 endif()

@@ -43,6 +43,10 @@ typedef struct {
                    GPtrArray *examples, GError **error);
     /* Optional: gives examples their `states`, which saves time if they are used more than once. */
     bool (*precompute)(const IqModel *model, const GPtrArray *examples, GError **error);
+    /* Optional: appends the parameters (Tensor) that `loss` reads only through iq_embed, and the
+     * ids that it may look up for these examples. */
+    void (*list_tables)(const IqModel *model, const GPtrArray *examples, GArray *tables,
+                        GArray *ids);
     /* The sum over a batch of training examples from `corpus`. */
     Tensor (*loss)(Scope *scope, const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
                    const GPtrArray *batch);

@@ -143,17 +143,46 @@ GPtrArray *iq_model_encode(const IqModel *model, const GPtrArray *corpus, IqPurp
     return ok ? g_steal_pointer(&examples) : NULL;
 }
 
+/* `model` is a shallow copy. Returns whether it is worth another try after this error. */
+static bool shrink_batches(IqModel *model, const GPtrArray *examples, GError **error)
+{
+    int *pieces = &model->manifest.settings.decode.batch_pieces, shortest = G_MAXINT;
+    for (int i = 0; i < iq_len(examples); i++)
+        shortest = MIN(shortest, ((const IqExample *)examples->pdata[i])->length);
+    if (!g_error_matches(*error, IQ_ERROR, IQ_ERROR_MEMORY))
+        return false;
+    if (*pieces / 2 < MAX(shortest, 1))
+        return iq_fail_at(error, "one window does not fit the device; lower \"decode.window\": ");
+    g_clear_error(error);
+    *pieces /= 2;
+    g_message("the device is out of memory; going on with \"decode.batch_pieces\" %d", *pieces);
+    return true;
+}
+
+bool iq_model_precompute(const IqModel *model, const GPtrArray *examples, GError **error)
+{
+    IqModel smaller = *model;
+    const IqMethod *method = model->manifest.method;
+    while (method->precompute && !method->precompute(&smaller, examples, error))
+        if (!shrink_batches(&smaller, examples, error))
+            return false;
+    return true;
+}
+
 GPtrArray *iq_model_predict(const IqModel *model, const GPtrArray *corpus,
                             const GPtrArray *examples, GError **error)
 {
     NO_GRAD;
     g_autoptr(GPtrArray) own =
         examples ? NULL : iq_model_encode(model, corpus, IQ_FOR_PREDICTION, error);
-    if (!examples && !own)
+    if (!examples && !(examples = own))
         return NULL;
     g_autoptr(GPtrArray) predicted = iq_corpus_new();
     for (int d = 0; d < iq_len(corpus); d++)
         g_ptr_array_add(predicted, iq_document_copy_text(corpus->pdata[d]));
-    bool ok = model->manifest.method->predict(model, own ? own : examples, predicted, error);
-    return ok ? g_steal_pointer(&predicted) : NULL;
+    IqModel smaller = *model;
+    while (!model->manifest.method->predict(&smaller, examples, predicted, error))
+        if (!shrink_batches(&smaller, examples, error))
+            return NULL;
+    return g_steal_pointer(&predicted);
 }

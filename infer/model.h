@@ -32,6 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModel, iq_model_free)
 bool iq_model_check(const IqModel *model, const IqDocument *document, GError **error);
 GPtrArray *iq_model_encode(const IqModel *model, const GPtrArray *corpus, IqPurpose purpose,
                            GError **error);
+/* These two shrink their batches until they fit the device. `error` must not be NULL. */
+
+/* Runs the method's `precompute`, if it has one. */
+bool iq_model_precompute(const IqModel *model, const GPtrArray *examples, GError **error);
 /* A copy of `corpus` with predicted groups. `examples` are its own for prediction, or NULL. */
 GPtrArray *iq_model_predict(const IqModel *model, const GPtrArray *corpus,
                             const GPtrArray *examples, GError **error);

@@ -47,6 +47,9 @@ const IqKey iq_settings_keys[] = {
      IQ_LEAST_THRESHOLD, 1},
     {"decode.beams", IQ_KEY_INT, FIELD(decode.beams), "4", "Hypotheses in the beam search", 1,
      IQ_MAX_BEAMS},
+    {"decode.engine", IQ_KEY_CHOICE, FIELD(decode.engine), "\"auto\"",
+     "The decoder of `partial` and `copy`: `fast` or `plain`; `auto` is `fast` on a CPU only",
+     .choices = (const char *const[]){"auto", "fast", "plain", NULL}},
     {"decode.window", IQ_KEY_INT, FIELD(decode.window), "4096",
      "Pieces up to which a document is taken whole; `spans` and `tagger` also train on that many",
      IQ_MIN_WINDOW, MAX_WINDOW},
@@ -55,6 +58,6 @@ const IqKey iq_settings_keys[] = {
     {"decode.length_limit", IQ_KEY_NUMBER, FIELD(decode.length_limit), "3",
      "Output tokens for each input piece, after which open spans close and no more open", 0, 100},
     {"decode.batch_pieces", IQ_KEY_INT, FIELD(decode.batch_pieces), "16384",
-     "Input pieces, with padding, that are predicted together", 1, G_MAXINT},
+     "Input pieces that are predicted together; halved when a GPU runs out of memory", 1, G_MAXINT},
     {NULL},
 };

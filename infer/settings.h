@@ -13,6 +13,12 @@ typedef enum {
     IQ_PRECISION_FP32
 } IqPrecision;
 
+typedef enum {
+    IQ_ENGINE_AUTO,
+    IQ_ENGINE_FAST,
+    IQ_ENGINE_PLAIN
+} IqEngine;
+
 enum {
     IQ_MAX_BEAMS = 64
 };
@@ -35,6 +41,7 @@ typedef struct {
         bool lemmas, pos, non_finite_verb, punctuation;
     } tagger;
     struct {
+        IqEngine engine;
         int beams, window, batch_pieces;
         double length_penalty, length_limit, threshold;
     } decode;

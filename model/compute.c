@@ -24,8 +24,9 @@ bool iq_device_parse(const char *name, int *device, GError **error)
 
 bool iq_check_tensors(GError **error)
 {
+    IqErrorCode code = at_out_of_memory() ? IQ_ERROR_MEMORY : IQ_ERROR_COMPUTE;
     const char *message = at_take_error();
-    return !message || iq_fail(error, IQ_ERROR_COMPUTE, "libtorch: %s", message);
+    return !message || iq_fail(error, code, "libtorch: %s", message);
 }
 
 Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device)
@@ -65,6 +66,15 @@ IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pas
     Tensor wide = at_from_data(s, mask, AT_FLOAT32, DIMS(count, 1, 1, length), pass->device);
     return (IqPadded){at_from_data(scope, ids, AT_INT32, DIMS(count, length), pass->device),
                       atg_to(scope, wide, pass->type)};
+}
+
+Tensor iq_embed(Scope *outer, const IqPass *pass, Tensor table, Tensor ids)
+{
+    SCOPE(s);
+    if (at_defined(pass->row_of))
+        ids = atg_reshape_as(s, atg_index_select(s, pass->row_of, 0, atg_reshape(s, ids, DIMS(-1))),
+                             ids);
+    return atg_embedding(outer, table, ids);
 }
 
 Tensor iq_split_heads(Scope *outer, Tensor x, int heads)

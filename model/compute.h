@@ -14,6 +14,7 @@ typedef struct {
     double dropout;         /* 0 except in training */
     double encoder_dropout; /* the same, inside a BERT-like encoder */
     bool checkpointing;     /* recompute layers in the backward pass */
+    Tensor row_of;          /* [V]: each token's row, while training holds only some embeddings */
 } IqPass;
 
 /* Reads "auto", "cpu", "cuda" or "cuda:N". */
@@ -36,6 +37,9 @@ typedef struct {
 
 /* `rows` holds GArray of int. The length is a multiple of 8, as fused attention wants. */
 IqPadded iq_pad(Scope *scope, const GPtrArray *rows, int fill, const IqPass *pass);
+
+/* The rows of an embedding table for a tensor of token ids. */
+Tensor iq_embed(Scope *outer, const IqPass *pass, Tensor table, Tensor ids);
 
 /* [N,T,H*d] to [N,H,T,d], and back. */
 Tensor iq_split_heads(Scope *outer, Tensor x, int heads);

@@ -120,18 +120,17 @@ static Tensor read_stored(Scope *scope, const IqWeights *weights, const char *na
                : NO_TENSOR;
 }
 
-bool iq_parameters_restore(const IqParameters *parameters, const IqWeights *weights, GError **error)
+bool iq_weights_restore(const IqWeights *weights, const char *name, Tensor target, GError **error)
 {
-    for (int i = 0; i < iq_len(parameters->list) && !at_failed(); i++) {
-        SCOPE(s);
-        const IqParameter *parameter = iq_parameter_at(parameters, i);
-        int64_t shape[IQ_MAX_RANK];
-        int rank = read_shape(parameter->value, shape);
-        Tensor stored = read_stored(s, weights, parameter->name, shape, rank, error);
-        if (!at_defined(stored) && !at_failed())
-            return false;
-        at_copy(parameter->value, stored);
-    }
+    SCOPE(s);
+    int64_t shape[IQ_MAX_RANK];
+    int rank = read_shape(target, shape);
+    if (!iq_check_tensors(error) || !check_shape(weights, name, shape, rank, error))
+        return false;
+    Tensor stored = iq_weights_tensor(s, weights, name, error);
+    if (!at_defined(stored) && !at_failed())
+        return false;
+    at_copy(target, stored);
     return iq_check_tensors(error);
 }
 

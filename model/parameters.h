@@ -46,9 +46,8 @@ void iq_parameters_add_stored(IqParameters *parameters, const char *name, Tensor
 /* Writes a safetensors file. `metadata` maps to strings, or is NULL. */
 bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, const char *path,
                         GError **error);
-/* Overwrites each parameter with the stored tensor of its name. */
-bool iq_parameters_restore(const IqParameters *parameters, const IqWeights *weights,
-                           GError **error);
+/* Overwrites `target` with the stored tensor of this name and its shape. */
+bool iq_weights_restore(const IqWeights *weights, const char *name, Tensor target, GError **error);
 
 /* Builds a network's parameters one by one. Its first error sticks, so a network checks once. */
 typedef struct {

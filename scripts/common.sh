@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/inquit/venv
 # shellcheck disable=SC2034
 build_packages=(build-essential cmake ninja-build pkg-config libglib2.0-dev libcjson-dev
-    libarchive-dev libcurl4-openssl-dev libhdf5-dev libsentencepiece-dev)
+    libarchive-dev libcurl4-openssl-dev libhdf5-dev libsentencepiece-dev libgloo-dev)
 
 say() {
     echo "inquit: $*" >&2

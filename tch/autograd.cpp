@@ -24,6 +24,7 @@ struct Block : torch::CustomClassHolder {
             handles.push_back(tch::put(scope, input));
         Tensor result = function(scope, context.data(), handles.data());
         /* This may be autograd's thread; an exception carries the failure to the caller's. */
+        TORCH_CHECK_WITH(OutOfMemoryError, !at_out_of_memory(), at_take_error());
         if (const char *message = at_take_error())
             throw std::runtime_error(message);
         return get(result);
@@ -78,9 +79,15 @@ void at_backward(Tensor loss)
     tch::guard([&] { get(loss).backward(); });
 }
 
-Tensor at_grad(Scope *scope, Tensor parameter)
+at::Tensor tch::take_grad(const at::Tensor &parameter)
 {
-    RETURN_TENSOR(scope, get(parameter).grad());
+    at::Tensor gradient = std::exchange(parameter.mutable_grad(), {});
+    return gradient.defined() ? gradient.contiguous() : parameter.new_zeros(parameter.sizes());
+}
+
+Tensor at_take_grad(Scope *scope, Tensor parameter)
+{
+    RETURN_TENSOR(scope, tch::take_grad(get(parameter)));
 }
 
 Tensor at_checkpoint(Scope *scope, AtBlock *block, const void *context, size_t context_size,

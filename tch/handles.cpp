@@ -46,7 +46,7 @@ Table &table()
 constexpr at::ScalarType scalar_types[] = {at::kFloat, at::kHalf, at::kBFloat16, at::kDouble,
                                            at::kChar,  at::kInt,  at::kLong};
 
-thread_local bool failed;
+thread_local bool failed, lacks_memory;
 thread_local std::string failure;
 
 } // namespace
@@ -99,9 +99,10 @@ at::Device tch::device(int index)
                            : at::Device(at::kCUDA, static_cast<at::DeviceIndex>(index));
 }
 
-void tch::record_failure(const char *message)
+void tch::record_failure(const char *message, bool for_memory)
 {
     failed = true;
+    lacks_memory = for_memory;
     failure.assign(message, std::strcspn(message, "\n"));
 }
 
@@ -144,6 +145,11 @@ int at_live_handles(void)
 bool at_failed(void)
 {
     return failed;
+}
+
+bool at_out_of_memory(void)
+{
+    return failed && lacks_memory;
 }
 
 const char *at_take_error(void)

@@ -15,6 +15,7 @@ std::vector<at::Tensor> get(const Tensor *handles, int count);
 std::optional<at::Tensor> get_optional(Tensor handle);
 Tensor put(Scope *scope, at::Tensor tensor);
 
+at::Tensor take_grad(const at::Tensor &parameter);
 at::ScalarType scalar_type(AtType type);
 at::Device device(int index);
 
@@ -23,7 +24,7 @@ inline at::IntArrayRef sizes(const int64_t *values, int count)
     return {values, static_cast<size_t>(count)};
 }
 
-void record_failure(const char *message);
+void record_failure(const char *message, bool for_memory = false);
 
 /* Every entry point runs in here, so no exception reaches C. */
 template <typename Body>
@@ -32,6 +33,8 @@ auto guard(Body body) noexcept -> decltype(body())
     try {
         if (!at_failed())
             return body();
+    } catch (const c10::OutOfMemoryError &error) {
+        record_failure(error.what_without_backtrace(), true);
     } catch (const c10::Error &error) {
         record_failure(error.what_without_backtrace());
     } catch (const std::exception &error) {

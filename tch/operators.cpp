@@ -6,12 +6,11 @@
 #include <ATen/ops/cross_entropy_loss.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/embedding.h>
+#include <ATen/ops/empty.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/layer_norm.h>
-#include <ATen/ops/linear.h>
 #include <ATen/ops/lstm.h>
-#include <ATen/ops/mkldnn_linear.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/rms_norm.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -26,6 +25,12 @@ Tensor atg_full(Scope *s, const int64_t *shape, int rank, double value, AtType t
 {
     RETURN_TENSOR(s, at::full(sizes(shape, rank), value,
                               at::dtype(tch::scalar_type(type)).device(tch::device(device))));
+}
+
+Tensor atg_empty(Scope *s, const int64_t *shape, int rank, AtType type, int device)
+{
+    RETURN_TENSOR(s, at::empty(sizes(shape, rank),
+                               at::dtype(tch::scalar_type(type)).device(tch::device(device))));
 }
 
 Tensor atg_zeros_like(Scope *s, Tensor x)
@@ -61,6 +66,11 @@ Tensor atg_contiguous(Scope *s, Tensor x)
 Tensor atg_reshape(Scope *s, Tensor x, const int64_t *shape, int rank)
 {
     RETURN_TENSOR(s, get(x).reshape(sizes(shape, rank)));
+}
+
+Tensor atg_reshape_as(Scope *s, Tensor x, Tensor other)
+{
+    RETURN_TENSOR(s, get(x).reshape_as(get(other)));
 }
 
 Tensor atg_as_strided(Scope *s, Tensor x, const int64_t *shape, const int64_t *strides, int rank)
@@ -108,6 +118,11 @@ Tensor atg_index_select(Scope *s, Tensor x, int dim, Tensor indices)
     RETURN_TENSOR(s, get(x).index_select(dim, get(indices)));
 }
 
+Tensor atg_index_copy(Scope *s, Tensor x, int dim, Tensor indices, Tensor source)
+{
+    RETURN_TENSOR(s, get(x).index_copy(dim, get(indices).to(at::kLong), get(source)));
+}
+
 Tensor atg_embedding(Scope *s, Tensor table, Tensor indices)
 {
     RETURN_TENSOR(s, at::embedding(get(table), get(indices)));
@@ -143,23 +158,6 @@ Tensor atg_matmul(Scope *s, Tensor a, Tensor b)
     RETURN_TENSOR(s, get(a).matmul(get(b)));
 }
 
-/* libtorch gives float32 products to MKL, which reaches little more than half of oneDNN's speed on
- * AMD processors with AVX-512. Changing the layout pays only for many rows. */
-static at::Tensor fastest_linear(const at::Tensor &x, const at::Tensor &weight,
-                                 const std::optional<at::Tensor> &bias)
-{
-    constexpr int64_t many_rows = 128;
-    if (c10::GradMode::is_enabled() || !at::hasMKLDNN() || !x.is_cpu() ||
-        x.scalar_type() != at::kFloat || x.dim() != 2 || x.size(0) < many_rows)
-        return at::linear(x, weight, bias);
-    return at::mkldnn_linear(x.to_mkldnn(), weight, bias).to_dense();
-}
-
-Tensor atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias)
-{
-    RETURN_TENSOR(s, fastest_linear(get(x), get(weight), get_optional(bias)));
-}
-
 Tensor atg_mean(Scope *s, Tensor x, int dim)
 {
     RETURN_TENSOR(s, get(x).mean({dim}, true));
@@ -188,6 +186,11 @@ Tensor atg_segment_sum(Scope *s, Tensor x, Tensor owners, int count)
 Tensor atg_abs(Scope *s, Tensor x)
 {
     RETURN_TENSOR(s, get(x).abs());
+}
+
+Tensor atg_sqrt(Scope *s, Tensor x)
+{
+    RETURN_TENSOR(s, get(x).sqrt());
 }
 
 Tensor atg_round(Scope *s, Tensor x)
@@ -220,9 +223,21 @@ Tensor atg_gelu(Scope *s, Tensor x, bool tanh_approximation)
     RETURN_TENSOR(s, at::gelu(get(x), tanh_approximation ? "tanh" : "none"));
 }
 
+/* A CPU draws random numbers one by one, so each is made to decide four values. */
+static at::Tensor dropout(const at::Tensor &x, double rate)
+{
+    if (!x.is_cpu())
+        return at::dropout(x, rate, true);
+    at::Tensor draws =
+        at::empty({x.numel() / 4 + 1}, at::kLong).random_(INT64_MIN, std::nullopt, std::nullopt);
+    at::Tensor quarters = draws.view(at::kShort).narrow(0, 0, x.numel()).view(x.sizes());
+    at::Tensor kept = quarters.to(at::kFloat).ge_(INT16_MIN + rate * (1 << 16));
+    return x.mul(kept.div_(1 - rate).to(x.dtype()));
+}
+
 Tensor atg_dropout(Scope *s, Tensor x, double rate)
 {
-    RETURN_TENSOR(s, rate > 0 ? at::dropout(get(x), rate, true) : get(x));
+    RETURN_TENSOR(s, rate > 0 ? dropout(get(x), rate) : get(x));
 }
 
 Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon)

@@ -9,47 +9,24 @@
 
 using tch::get;
 
-double ato_gradient_norm(const Tensor *parameters, int count)
+Tensor ato_sum_squares(Scope *scope, const Tensor *tensors, int count)
 {
-    return tch::guard([&] {
-        std::vector<at::Tensor> gradients;
-        for (const at::Tensor &parameter : get(parameters, count))
-            if (parameter.grad().defined())
-                gradients.push_back(parameter.grad());
-        return at::stack(at::_foreach_norm(gradients)).norm().item<double>();
-    });
+    RETURN_TENSOR(scope, at::stack(at::_foreach_norm(get(tensors, count))).square().sum(0, true));
 }
 
-void ato_adamw(const Tensor *parameters, const Tensor *means, const Tensor *variances, int count,
-               const AtAdamW *options)
+void ato_adamw(const Tensor *parameters, const Tensor *gradients, const Tensor *means,
+               const Tensor *variances, int count, const AtAdamW *options)
 {
     tch::guard([&] {
-        c10::NoGradGuard no_grad;
-        std::vector<at::Tensor> weights, gradients, first, second;
-        for (int i = 0; i < count; i++) {
-            at::Tensor parameter = get(parameters[i]);
-            if (!parameter.grad().defined())
-                continue;
-            weights.push_back(parameter);
-            gradients.push_back(parameter.grad().contiguous());
-            first.push_back(get(means[i]));
-            second.push_back(get(variances[i]));
-        }
-        if (weights.empty())
+        if (count == 0)
             return;
-        at::TensorOptions scalar = weights[0].options();
-        std::vector<at::Tensor> steps(weights.size(), at::full({}, options->step, scalar));
-        at::_fused_adamw_(weights, gradients, first, second, {}, steps, options->rate,
-                          options->beta1, options->beta2, options->weight_decay, options->epsilon,
-                          false, false, at::full({}, options->gradient_divisor, scalar));
-    });
-}
-
-void ato_clear_gradients(const Tensor *parameters, int count)
-{
-    tch::guard([&] {
-        for (const at::Tensor &parameter : get(parameters, count))
-            parameter.mutable_grad().reset();
+        c10::NoGradGuard no_grad;
+        at::Tensor divisor = get(options->divisor).squeeze();
+        std::vector<at::Tensor> steps(count, at::full({}, options->step, divisor.options()));
+        at::_fused_adamw_(get(parameters, count), get(gradients, count), get(means, count),
+                          get(variances, count), {}, steps, options->rate, options->beta1,
+                          options->beta2, options->weight_decay, options->epsilon, false, false,
+                          divisor, divisor.isfinite().logical_not().to(at::kFloat));
     });
 }
 

@@ -11,8 +11,8 @@
  * calls do nothing and return NO_TENSOR until at_take_error is called. Check before a value reaches
  * C. Using a tensor after its scope has closed is such a failure.
  *
- * As in tch: at_ handles tensors, atg_ is an ATen operator, ato_ optimises, and atc_ sets the
- * context. Arrays are a pointer and a length. */
+ * As in tch: at_ handles tensors, atg_ is an ATen operator, ato_ optimises, atd_ spans
+ * processes, and atc_ sets the context. Arrays are a pointer and a length. */
 #pragma once
 
 #include <stdbool.h>
@@ -70,6 +70,8 @@ static inline bool at_defined(Tensor tensor)
 }
 
 bool at_failed(void);
+/* Whether the failure is that a device has no room. */
+bool at_out_of_memory(void);
 /* The failure's message, valid until the next one, or NULL. Clears the failure. */
 const char *at_take_error(void);
 
@@ -100,8 +102,8 @@ void at_swap(Tensor a, Tensor b);
 Tensor at_parameter(Scope *scope, Tensor value, bool requires_grad);
 bool at_requires_grad(Tensor tensor);
 void at_backward(Tensor loss);
-/* NO_TENSOR if there is none. */
-Tensor at_grad(Scope *scope, Tensor parameter);
+/* Takes the gradient from a parameter; zeros if it has none. */
+Tensor at_take_grad(Scope *scope, Tensor parameter);
 
 /* Runs `block` without keeping its activations, and again, with the same random numbers, in the
  * backward pass. The first input must require a gradient. `context` is copied. */
@@ -113,21 +115,25 @@ Tensor at_checkpoint(Scope *scope, AtBlock *block, const void *context, size_t c
 
 typedef struct {
     double rate, beta1, beta2, epsilon, weight_decay;
-    double gradient_divisor;
-    int64_t step; /* from 1 */
+    Tensor divisor; /* of the gradients; if it is not finite, nothing changes */
+    int64_t step;   /* from 1 */
 } AtAdamW;
 
-double ato_gradient_norm(const Tensor *parameters, int count);
-/* One fused step for the parameters that have a gradient. */
-void ato_adamw(const Tensor *parameters, const Tensor *means, const Tensor *variances, int count,
-               const AtAdamW *options);
-void ato_clear_gradients(const Tensor *parameters, int count);
+/* [1]: the sum of all their squares. */
+Tensor ato_sum_squares(Scope *scope, const Tensor *tensors, int count);
+/* One fused step, which does not wait for the device. */
+void ato_adamw(const Tensor *parameters, const Tensor *gradients, const Tensor *means,
+               const Tensor *variances, int count, const AtAdamW *options);
 /* Moves each average by `share` of the way to its parameter. */
 void ato_average(const Tensor *averages, const Tensor *parameters, int count, double share);
 
 /* Context */
 
 int atc_cuda_devices(void);
+/* The most bytes that tensors have held on a CUDA device, or that the process has on the CPU. */
+int64_t atc_peak_bytes(int device);
+/* Makes the CPU refuse larger tensors as a full GPU would, for tests. 0 lifts the limit. */
+void atc_limit_cpu_tensors(int64_t bytes);
 void atc_set_threads(int count);
 void atc_seed(uint64_t seed);
 /* For this thread. Returns the previous setting. */

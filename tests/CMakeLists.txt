@@ -32,7 +32,7 @@ endfunction()
 foreach(folder base data linearize metrics)
   add_suite(${folder} sanitized_core)
 endforeach()
-foreach(folder tch model infer train cli pretrained corpora)
+foreach(folder tch model infer train cli ranks pretrained corpora)
   add_suite(${folder} inquit_internal)
 endforeach()
 
@@ -57,7 +57,9 @@ if(INQUIT_PYTHON)
     set_tests_properties(parity_${topic} PROPERTIES LABELS parity COST 100 FIXTURES_REQUIRED corpora
       ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
-  add_test(NAME page COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
-    ${CMAKE_CURRENT_SOURCE_DIR}/page)
-  set_tests_properties(page PROPERTIES ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
+  foreach(folder page ranks)
+    add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+      ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(python_${folder} PROPERTIES ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
 endif()

@@ -7,6 +7,7 @@
 #include "data/corpus.h"
 
 #include <hdf5.h>
+#include <sys/file.h>
 
 /* Part of the fingerprint. Raise it when a method's examples, or this layout, change. */
 enum {
@@ -151,11 +152,24 @@ static bool store(const char *path, const GPtrArray *examples, GError **error)
            iq_output_commit(output, error);
 }
 
+/* Of the ranks or cells that start together, one prepares the examples and the others read them.
+ * Without a lock they only repeat work. */
+static FILE *wait_for_turn(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *lock_path = g_strdup_printf("%s/.%s.lock", folder, name);
+    FILE *lock = iq_make_folder(folder, NULL) ? fopen(lock_path, "ae") : NULL;
+    if (lock)
+        flock(fileno(lock), LOCK_EX);
+    return lock;
+}
+
 GPtrArray *iq_cached_examples(const char *folder, const IqModel *model, const GPtrArray *corpus,
                               IqPurpose purpose, GError **error)
 {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* it would print */
     g_autofree char *path = cache_path(folder, model, corpus, purpose);
+    g_autoptr(FILE) turn = wait_for_turn(path);
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         GPtrArray *stored = read_examples(path);
         if (stored)
@@ -163,8 +177,7 @@ GPtrArray *iq_cached_examples(const char *folder, const IqModel *model, const GP
         g_warning("%s is damaged; preparing its examples again", path);
     }
     g_autoptr(GPtrArray) examples = iq_model_encode(model, corpus, purpose, error);
-    const IqMethod *method = model->manifest.method;
-    if (!examples || (method->precompute && !method->precompute(model, examples, error)))
+    if (!examples || !iq_model_precompute(model, examples, error))
         return NULL;
     g_autoptr(GError) failure = NULL;
     if (!store(path, examples, &failure))

@@ -126,6 +126,7 @@ bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GEr
                                             "train.gradient_checkpointing",
                                             "train.checkpoint_minutes",
                                             "decode.batch_pieces",
+                                            "decode.engine",
                                             NULL};
     const IqKeyBinding *now = BINDINGS(config), *then = BINDINGS(stored);
     for (; now->keys; now++, then++)

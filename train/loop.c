@@ -4,7 +4,7 @@
 #include "metrics/table.h"
 #include "train/batches.h"
 #include "train/cache.h"
-#include "train/optimizer.h"
+#include "train/learner.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -17,7 +17,7 @@ enum {
 typedef struct {
     IqTraining run;
     IqRunState *state;
-    IqOptimizer *optimizer;
+    IqLearner learner;
     GPtrArray *examples;
     GPtrArray *dev_targets, *dev_inputs; /* examples for the loss, and for prediction */
     int epoch_steps, total_steps;
@@ -26,32 +26,12 @@ typedef struct {
 
 static void loop_clear(Loop *loop)
 {
-    iq_optimizer_free(loop->optimizer);
+    iq_learner_clear(&loop->learner);
     g_clear_pointer(&loop->examples, g_ptr_array_unref);
     g_clear_pointer(&loop->dev_targets, g_ptr_array_unref);
     g_clear_pointer(&loop->dev_inputs, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
-
-double iq_batch_loss(const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
-                     const GPtrArray *batch, int pieces)
-{
-    double weight = 0, mean = 0;
-    for (int n = 0; n < iq_len(batch); n++)
-        weight += model->manifest.method->loss_per_example
-                      ? 1
-                      : ((const IqExample *)batch->pdata[n])->weight;
-    g_autoptr(GPtrArray) parts = iq_examples_batch(batch, pieces);
-    for (int p = 0; p < iq_len(parts); p++) {
-        SCOPE(s);
-        Tensor sum = model->manifest.method->loss(s, model, pass, corpus, parts->pdata[p]);
-        Tensor share = atg_mul_scalar(s, sum, 1 / weight);
-        if (at_requires_grad(share))
-            at_backward(share);
-        mean += at_item(share);
-    }
-    return mean;
-}
 
 static cJSON *new_record(const Loop *loop, double loss)
 {
@@ -64,47 +44,38 @@ static cJSON *new_record(const Loop *loop, double loss)
     return record;
 }
 
-static bool train_step(Loop *loop, const GPtrArray *batch, GError **error)
+static bool train_step(Loop *loop, const GPtrArray *batch, IqStep *result, GError **error)
 {
-    const IqConfig *config = loop->run.config;
+    const IqTraining *run = &loop->run;
     int step = loop->state->step;
-    IqPass pass = loop->run.model->pass;
-    if (loop->run.model->manifest.settings.precision == IQ_PRECISION_BF16)
-        pass.type = AT_BFLOAT16;
-    pass.dropout = config->train.dropout;
-    pass.encoder_dropout = config->train.encoder_dropout;
-    pass.checkpointing = config->train.gradient_checkpointing;
-    /* With a seed for each step, a checkpoint needs no generator state. The CPU's generator reads
-     * only 32 bits, so the multiplier spreads the seeds over those. */
-    atc_seed((guint32)config->train.seed * 0x9E3779B1U + step + 1);
-    double loss =
-        iq_batch_loss(loop->run.model, &pass, loop->run.train, batch, config->train.batch_pieces);
-    double norm = isfinite(loss) ? iq_optimizer_step(loop->optimizer, step) : NAN;
-    if (!iq_check_tensors(error))
+    result->stop = run->watch && run->watch(true);
+    if (!iq_learner_step(&loop->learner, step, run->train, batch, result, error))
         return iq_fail_at(error, "step %d: ", step + 1);
-    if (!isfinite(norm))
-        return iq_fail(error, IQ_ERROR_COMPUTE,
-                       "step %d: the %s is not finite; lower \"train.learning_rate\" or check the "
-                       "model's weights. The saved model and checkpoint are as they were",
-                       step + 1, isfinite(loss) ? "gradient of the loss" : "loss");
+    if (!isfinite(result->norm))
+        return iq_ranks_agree(
+            run->group,
+            iq_fail(error, IQ_ERROR_COMPUTE,
+                    "step %d: the %s is not finite; lower \"train.learning_rate\" or check the "
+                    "model's weights. The saved model and checkpoint are as they were",
+                    step + 1, isfinite(result->loss) ? "gradient of the loss" : "loss"),
+            error);
     loop->state->step++;
-    double rate = config->train.learning_rate * iq_optimizer_schedule(loop->optimizer, step);
-    g_autofree char *detail =
-        g_strdup_printf("epoch %d  loss %.4f  lr %.1e", step / loop->epoch_steps + 1, loss, rate);
+    double rate =
+        run->config->train.learning_rate * iq_optimizer_schedule(loop->learner.optimizer, step);
+    g_autofree char *detail = g_strdup_printf("epoch %d  loss %.4f  lr %.1e",
+                                              step / loop->epoch_steps + 1, result->loss, rate);
     iq_progress("training", loop->state->step, loop->total_steps, detail);
-    cJSON *record = new_record(loop, loss);
+    cJSON *record = new_record(loop, result->loss);
     cJSON_AddNumberToObject(record, "learning_rate", rate);
-    cJSON_AddNumberToObject(record, "gradient_norm", norm);
-    return iq_run_folder_log(loop->run.folder, record, error);
+    cJSON_AddNumberToObject(record, "gradient_norm", result->norm);
+    return iq_run_folder_log(run->folder, record, error);
 }
 
 /* Sets `score` to what the best model has most of. */
 static bool score_dev(const Loop *loop, double *score, GError **error)
 {
-    NO_GRAD;
     const IqTraining *run = &loop->run;
-    double loss = iq_batch_loss(run->model, &run->model->pass, run->dev, loop->dev_targets,
-                                run->config->train.batch_pieces);
+    double loss = iq_learner_loss(&loop->learner, run->dev, loop->dev_targets);
     if (!iq_check_tensors(error))
         return false;
     if (!isfinite(loss))
@@ -113,7 +84,7 @@ static bool score_dev(const Loop *loop, double *score, GError **error)
                        "\"train.learning_rate\"",
                        loop->state->step);
     g_autoptr(GPtrArray) predicted =
-        iq_model_predict(run->model, run->dev, loop->dev_inputs, error);
+        iq_ranks_predict(run->group, run->model, run->dev, loop->dev_inputs, error);
     g_autoptr(IqScores) scores = predicted ? iq_score(run->dev, predicted, error) : NULL;
     if (!scores)
         return false;
@@ -142,10 +113,20 @@ static bool evaluate(const Loop *loop, GError **error)
     state->best_score = score;
     state->stale_evaluations = 0;
     g_autofree char *path = g_build_filename(loop->run.config->output, "model", NULL);
-    return iq_model_save(loop->run.model, path, error);
+    return atd_rank(loop->run.group) > 0 || iq_model_save(loop->run.model, path, error);
 }
 
-static bool after_step(Loop *loop, GError **error)
+static bool save_checkpoint(Loop *loop, GError **error)
+{
+    loop->state->seconds = iq_seconds() - loop->started;
+    g_autoptr(IqParameters) tensors = iq_optimizer_export(loop->learner.optimizer);
+    bool ok = iq_check_tensors(error) &&
+              iq_run_folder_save(loop->run.folder, tensors, loop->state, error);
+    loop->saved = iq_seconds();
+    return iq_ranks_agree(loop->run.group, ok, error);
+}
+
+static bool after_step(Loop *loop, bool stopping, GError **error)
 {
     const IqConfig *config = loop->run.config;
     int step = loop->state->step;
@@ -154,23 +135,21 @@ static bool after_step(Loop *loop, GError **error)
     bool evaluating = step == loop->total_steps ||
                       step % ((gint64)loop->epoch_steps * config->train.evaluate_every) == 0;
     if (evaluating) {
-        iq_optimizer_swap_averages(loop->optimizer);
-        bool ok = evaluate(loop, error);
-        iq_optimizer_swap_averages(loop->optimizer);
-        if (!ok)
+        iq_learner_pause(&loop->learner);
+        if (!iq_ranks_agree(loop->run.group, evaluate(loop, error), error))
             return false;
+        iq_learner_resume(&loop->learner);
     }
-    bool stopping = loop->run.watch && loop->run.watch(true);
-    if (evaluating || stopping ||
-        iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes) {
-        loop->state->seconds = iq_seconds() - loop->started;
-        if (!iq_run_folder_save(loop->run.folder, iq_optimizer_state(loop->optimizer), loop->state,
-                                error))
-            return false;
-        loop->saved = iq_seconds();
-    }
-    return !stopping || iq_fail(error, IQ_ERROR_STOPPED,
-                                "stopped after step %d; --resume continues from there", step);
+    /* The ranks' clocks differ. */
+    bool due = iq_ranks_share(loop->run.group,
+                              iq_seconds() >= loop->saved + 60 * config->train.checkpoint_minutes);
+    if ((evaluating || stopping || due) && !save_checkpoint(loop, error))
+        return false;
+    return !stopping ||
+           iq_ranks_agree(loop->run.group,
+                          iq_fail(error, IQ_ERROR_STOPPED,
+                                  "stopped after step %d; --resume continues from there", step),
+                          error);
 }
 
 static bool is_over(const Loop *loop)
@@ -186,8 +165,10 @@ static bool train_epoch(Loop *loop, GError **error)
     g_autoptr(GPtrArray) batches =
         iq_epoch_batches(loop->examples, config->train.batch_size, config->train.seed,
                          loop->state->step / loop->epoch_steps);
+    IqStep step;
     for (int b = loop->state->step % loop->epoch_steps; b < iq_len(batches); b++)
-        if (!train_step(loop, batches->pdata[b], error) || !after_step(loop, error))
+        if (!train_step(loop, batches->pdata[b], &step, error) ||
+            !after_step(loop, step.stop, error))
             return false;
     return true;
 }
@@ -211,18 +192,26 @@ static bool prepare(Loop *loop, GError **error)
     loop->epoch_steps = iq_round_up(iq_len(loop->examples), size) / size;
     if (__builtin_mul_overflow(loop->epoch_steps, run->config->train.epochs, &loop->total_steps))
         return iq_fail_input(error, "the run would pass the limit of %d steps", G_MAXINT);
-    loop->optimizer = iq_optimizer_new(run->model->parameters, run->config, loop->total_steps);
+    loop->learner =
+        iq_learner_start(run->model, run->config, loop->examples, loop->total_steps, run->group);
+    g_autoptr(IqWeights) checkpoint = NULL;
     return iq_check_tensors(error) &&
-           iq_run_folder_restore(run->folder, iq_optimizer_state(loop->optimizer), loop->state,
-                                 error);
+           iq_run_folder_restore(run->folder, &checkpoint, loop->state, error) &&
+           (!checkpoint || iq_optimizer_import(loop->learner.optimizer, checkpoint, error));
 }
 
 bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error)
 {
     *state = (IqRunState){0};
     g_auto(Loop) loop = {.run = *training, .state = state};
-    if (!prepare(&loop, error))
+    if (!iq_ranks_agree(training->group, prepare(&loop, error), error))
         return false;
+    bool same = iq_ranks_share(training->group, state->step) == state->step ||
+                iq_fail_input(error, "%s must be on a file system that all ranks share",
+                              training->config->output);
+    if (!iq_ranks_agree(training->group, same, error))
+        return false;
+    state->optimizer_bytes = iq_optimizer_bytes(loop.learner.optimizer);
     g_message("%u examples, %d steps an epoch; starting at step %d of %d", loop.examples->len,
               loop.epoch_steps, state->step, loop.total_steps);
     loop.saved = iq_seconds();

@@ -1,7 +1,7 @@
 /* The one training loop, for every method. */
 #pragma once
 
-#include "infer/model.h"
+#include "infer/ranks.h"
 #include "train/run_folder.h"
 
 /* Says whether the user wants to stop, upon which the loop saves a checkpoint and fails with
@@ -14,12 +14,8 @@ typedef struct {
     IqRunFolder *folder;
     const GPtrArray *train, *dev; /* corpora; `dev` may be NULL */
     IqStopWatch *watch;           /* may be NULL */
+    AtGroup *group;               /* likewise */
 } IqTraining;
 
 /* Trains from the folder's checkpoint, or from the start, and leaves the best model in model/. */
 bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error);
-
-/* The mean loss of a batch, in passes of at most `pieces`. Accumulates its gradient unless autograd
- * is off. */
-double iq_batch_loss(const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
-                     const GPtrArray *batch, int pieces);

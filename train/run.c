@@ -9,6 +9,7 @@
 
 typedef struct {
     const IqConfig *config;
+    const IqRunOptions *options;
     GPtrArray *corpora[IQ_SPLITS]; /* NULL where the configuration names none */
     IqRunFolder *folder;
     IqRunState state;
@@ -76,28 +77,49 @@ static bool check_corpora(const Run *run, const IqModel *model, GError **error)
     return true;
 }
 
-static bool train(Run *run, const IqRunOptions *options, GError **error)
+static bool leads(const Run *run)
+{
+    return atd_rank(run->options->group) == 0;
+}
+
+/* Loads and checks everything before it touches the run folder. */
+static IqModel *set_up(Run *run, GError **error)
 {
     const IqConfig *config = run->config;
-    IqManifest manifest = {iq_methods[config->method], choose_scheme(run, error), config->settings};
+    bool resume = run->options->resume,
+         ok = !leads(run) || iq_run_folder_check(config, resume, error);
+    for (IqSplit split = IQ_TRAIN; ok && split < IQ_SPLITS; split++)
+        ok = load_split(run, split, error);
+    IqManifest manifest = {iq_methods[config->method], ok ? choose_scheme(run, error) : NULL,
+                           config->settings};
     if (!manifest.scheme)
-        return false;
+        return NULL;
     if (manifest.method->take_inventory)
         manifest.inventory =
             manifest.method->take_inventory(&config->settings, run->corpora[IQ_TRAIN]);
     atc_seed(config->train.seed);
     g_autoptr(IqModel) model =
-        iq_model_new(config->model, manifest, config->pretrained, options->device, error);
+        iq_model_new(config->model, manifest, config->pretrained, run->options->device, error);
     g_autofree char *checksum = checksum_data(run);
     if (!model || !check_corpora(run, model, error) ||
-        !(run->folder = iq_run_folder_open(config, options->resume, checksum, error)))
-        return false;
+        !(run->folder = iq_run_folder_open(config, resume, leads(run), checksum, error)))
+        return NULL;
     int window = manifest.method->has_train_window ? config->settings.train_window
                                                    : config->settings.decode.window;
-    iq_audit(run->corpora, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
+    if (leads(run))
+        iq_audit(run->corpora, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
+    return g_steal_pointer(&model);
+}
+
+static bool train(Run *run, GError **error)
+{
+    AtGroup *group = run->options->group;
+    g_autoptr(IqModel) model = set_up(run, error);
     IqTraining training = {
-        config, model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV], options->watch};
-    return iq_train_loop(&training, &run->state, error);
+        run->config,         model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV],
+        run->options->watch, group};
+    return iq_ranks_agree(group, model != NULL, error) &&
+           iq_train_loop(&training, &run->state, error);
 }
 
 /* Writes a split's predictions, and adds its scores to `report`. */
@@ -111,13 +133,17 @@ static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split
         iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
     double start = iq_seconds();
     g_autoptr(GPtrArray) predicted =
-        examples ? iq_model_predict(model, gold, examples, error) : NULL;
+        examples ? iq_ranks_predict(run->options->group, model, gold, examples, error) : NULL;
     double seconds = iq_seconds() - start;
-    if (!predicted || !iq_corpus_save(predicted, model->manifest.scheme, path, error))
+    if (!predicted ||
+        (leads(run) && !iq_corpus_save(predicted, model->manifest.scheme, path, error)))
         return NULL;
     IqScores *scores = iq_score(gold, predicted, error);
     if (scores) {
         cJSON *json = iq_scores_to_json(scores);
+        g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+        iq_corpus_checksum(gold, checksum);
+        cJSON_AddStringToObject(json, "checksum", g_checksum_get_string(checksum));
         cJSON_AddNumberToObject(json, "seconds", seconds);
         cJSON_AddItemToObject(report, iq_split_names[split], json);
     }
@@ -137,18 +163,24 @@ static bool write_results(const Run *run, const char *table, const GPtrArray *na
 }
 
 /* Reads the best model back, so that the scores are those of the model as it is stored. */
-static char *report(const Run *run, int device, GError **error)
+static char *report(const Run *run, GError **error)
 {
+    int device = run->options->device;
+    double peak = (double)atc_peak_bytes(device) / (1 << 20);
     g_autofree char *path = g_build_filename(run->config->output, "model", NULL);
     g_autoptr(IqModel) model = iq_model_load(path, device, error);
     if (!model)
         return NULL;
-    model->manifest.settings.decode.batch_pieces = run->config->settings.decode.batch_pieces;
+    model->manifest.settings.decode = run->config->settings.decode;
     g_autoptr(cJSON) json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", IQ_RUN_FORMAT);
     cJSON_AddStringToObject(json, "version", IQ_VERSION);
     cJSON_AddNumberToObject(json, "best_step", run->state.best_step);
     cJSON_AddNumberToObject(json, "train_seconds", run->state.seconds);
+    cJSON_AddNumberToObject(json, "peak_mib", peak);
+    cJSON_AddNumberToObject(json, "optimizer_mib", (double)run->state.optimizer_bytes / (1 << 20));
+    cJSON_AddNumberToObject(json, "ranks", atd_size(run->options->group));
+    cJSON_AddStringToObject(json, "device", device == AT_CPU ? "cpu" : "cuda");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func((GDestroyNotify)iq_scores_free);
     for (IqSplit split = IQ_DEV; split < IQ_SPLITS; split++) {
@@ -163,16 +195,13 @@ static char *report(const Run *run, int device, GError **error)
         scores->len == 0 ? g_strdup("")
                          : iq_scores_table((const char *const *)names->pdata,
                                            (IqScores *const *)scores->pdata, iq_len(scores));
-    bool ok = write_results(run, table, names, scores, error) &&
-              iq_json_save(json, run->config->output, "scores.json", error);
+    bool ok = !leads(run) || (write_results(run, table, names, scores, error) &&
+                              iq_json_save(json, run->config->output, "scores.json", error));
     return ok ? g_steal_pointer(&table) : NULL;
 }
 
 char *iq_run(const IqConfig *config, const IqRunOptions *options, GError **error)
 {
-    g_auto(Run) run = {.config = config};
-    bool ok = iq_run_folder_check(config, options->resume, error);
-    for (IqSplit split = IQ_TRAIN; ok && split < IQ_SPLITS; split++)
-        ok = load_split(&run, split, error);
-    return ok && train(&run, options, error) ? report(&run, options->device, error) : NULL;
+    g_auto(Run) run = {config, options};
+    return train(&run, error) ? report(&run, error) : NULL;
 }

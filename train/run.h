@@ -7,6 +7,7 @@ typedef struct {
     int device;
     bool resume;
     IqStopWatch *watch; /* may be NULL */
+    AtGroup *group;     /* likewise; only its first rank writes */
 } IqRunOptions;
 
 /* Fills the run folder. Returns the table of scores, which is empty without a split to score. */

@@ -15,6 +15,7 @@ enum {
 struct IqRunFolder {
     char *log_path, *checkpoint_path;
     char *data_checksum;
+    bool writes;
     int lock;
     GString *log;
     double flushed;
@@ -46,8 +47,8 @@ static bool lock(IqRunFolder *folder, const char *path, GError **error)
            iq_fail(error, IQ_ERROR_IO, "%s is in use by another run", path);
 }
 
-IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char *data_checksum,
-                                GError **error)
+IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, bool writes,
+                                const char *data_checksum, GError **error)
 {
     g_autoptr(IqRunFolder) folder = g_new(IqRunFolder, 1);
     *folder = (IqRunFolder){
@@ -55,14 +56,19 @@ IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char 
         .checkpoint_path =
             g_build_filename(config->output, "checkpoint", "state.safetensors", NULL),
         .data_checksum = g_strdup(data_checksum),
+        .writes = writes,
         .lock = -1,
         .log = g_string_new(NULL),
     };
+    if (!writes)
+        return g_steal_pointer(&folder);
+    if (!iq_make_folder(config->output, error) || !lock(folder, config->output, error) ||
+        !iq_run_folder_check(config, resume, error))
+        return NULL;
+    iq_remove_temporaries(config->output);
     g_autoptr(cJSON) json = iq_config_to_json(config);
-    bool ok = iq_make_folder(config->output, error) && lock(folder, config->output, error) &&
-              iq_run_folder_check(config, resume, error) &&
-              iq_json_save(json, config->output, "config.json", error);
-    return ok ? g_steal_pointer(&folder) : NULL;
+    return iq_json_save(json, config->output, "config.json", error) ? g_steal_pointer(&folder)
+                                                                    : NULL;
 }
 
 void iq_run_folder_free(IqRunFolder *folder)
@@ -81,7 +87,8 @@ void iq_run_folder_free(IqRunFolder *folder)
 bool iq_run_folder_flush(IqRunFolder *folder, GError **error)
 {
     folder->flushed = iq_seconds();
-    return iq_write_file(folder->log_path, folder->log->str, folder->log->len, error);
+    return !folder->writes ||
+           iq_write_file(folder->log_path, folder->log->str, folder->log->len, error);
 }
 
 bool iq_run_folder_log(IqRunFolder *folder, cJSON *record, GError **error)
@@ -109,7 +116,8 @@ bool iq_run_folder_save(IqRunFolder *folder, const IqParameters *tensors, const 
     cJSON_AddStringToObject(metadata, "inquit", text);
     /* The log goes first, so it is never behind the checkpoint. */
     return iq_run_folder_flush(folder, error) &&
-           iq_parameters_save(tensors, metadata, folder->checkpoint_path, error);
+           (!folder->writes ||
+            iq_parameters_save(tensors, metadata, folder->checkpoint_path, error));
 }
 
 static void restore_log(IqRunFolder *folder, size_t size)
@@ -119,7 +127,7 @@ static void restore_log(IqRunFolder *folder, size_t size)
         g_string_truncate(g_string_assign(folder->log, text), size);
 }
 
-bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqRunState *state,
+bool iq_run_folder_restore(IqRunFolder *folder, IqWeights **tensors, IqRunState *state,
                            GError **error)
 {
     const char *path = folder->checkpoint_path;
@@ -139,5 +147,6 @@ bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqR
                           iq_json_index(json, "stale_evaluations", 0),
                           iq_json_number(json, "seconds", 0)};
     restore_log(folder, (size_t)iq_json_number(json, "log_bytes", 0));
-    return iq_parameters_restore(tensors, weights, error);
+    *tensors = g_steal_pointer(&weights);
+    return true;
 }

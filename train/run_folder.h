@@ -16,6 +16,7 @@ typedef struct {
     double best_score;
     int stale_evaluations; /* since the best */
     double seconds;
+    gint64 optimizer_bytes; /* on each rank */
 } IqRunState;
 
 typedef struct IqRunFolder IqRunFolder;
@@ -23,9 +24,9 @@ typedef struct IqRunFolder IqRunFolder;
 /* Fails if the run would overwrite anything, or would resume under other settings. Only reads. */
 bool iq_run_folder_check(const IqConfig *config, bool resume, GError **error);
 /* Creates and locks the folder, and writes the configuration. `data_checksum` identifies the data
- * that the run learns from. */
-IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, const char *data_checksum,
-                                GError **error);
+ * that the run learns from. Unless it `writes`, a rank only reads, and its writes do nothing. */
+IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, bool writes,
+                                const char *data_checksum, GError **error);
 void iq_run_folder_free(IqRunFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqRunFolder, iq_run_folder_free)
 
@@ -35,6 +36,6 @@ bool iq_run_folder_flush(IqRunFolder *folder, GError **error);
 
 bool iq_run_folder_save(IqRunFolder *folder, const IqParameters *tensors, const IqRunState *state,
                         GError **error);
-/* Returns to the checkpoint, log included. Without one, changes nothing. */
-bool iq_run_folder_restore(IqRunFolder *folder, const IqParameters *tensors, IqRunState *state,
+/* Returns to the checkpoint, log included, and gives its tensors. Without one, changes nothing. */
+bool iq_run_folder_restore(IqRunFolder *folder, IqWeights **tensors, IqRunState *state,
                            GError **error);

@@ -23,7 +23,7 @@ IqOutputLayer iq_output_layer(Scope *outer, const IqT5 *t5, const IqPass *pass,
 {
     SCOPE(s);
     IqPadded padded = iq_pad(s, candidates, 0, pass);
-    Tensor rows = atg_embedding(s, iq_t5_output_rows(t5), padded.ids);
+    Tensor rows = iq_embed(s, pass, iq_t5_output_rows(t5), padded.ids);
     return (IqOutputLayer){atg_to(outer, rows, pass->type),
                            atg_reshape(outer, padded.mask, DIMS(candidates->len, 1, -1))};
 }

@@ -1,7 +1,6 @@
 #include "infer/seq2seq/seq2seq.h"
 
 #include "base/checksum.h"
-#include "base/progress.h"
 #include "linearize/target.h"
 
 static void seq2seq_free(void *data)
@@ -79,6 +78,23 @@ static bool encode(const IqModel *model, const GPtrArray *corpus, IqPurpose purp
     return true;
 }
 
+static void list_tables(const IqModel *model, const GPtrArray *examples, GArray *tables,
+                        GArray *ids)
+{
+    const IqSeq2seq *state = model->state;
+    Tensor both[] = {iq_t5_embeddings(state->t5), iq_t5_output_rows(state->t5)};
+    bool tied = both[0].index == both[1].index;
+    g_array_append_vals(tables, both, (tied ? 1 : 2) - iq_seq2seq_is_full(model));
+    iq_ints_push(ids, 0); /* what candidates are padded with */
+    iq_ints_push(ids, model->tokenizer->pad);
+    iq_ints_append(ids, state->linearizer->controls);
+    for (int i = 0; i < iq_len(examples); i++) {
+        const IqExample *example = examples->pdata[i];
+        iq_ints_append(ids, example->fields[IQ_SOURCE]);
+        iq_ints_append(ids, example->fields[IQ_DECODER_INPUT]);
+    }
+}
+
 static Tensor cross_entropy(Scope *outer, const IqPass *pass, Tensor logits,
                             const GPtrArray *labels)
 {
@@ -132,16 +148,16 @@ static Tensor loss(Scope *outer, const IqModel *model, const IqPass *pass,
     return (iq_seq2seq_is_full(model) ? full_loss : window_loss)(outer, state, pass, states, batch);
 }
 
-/* Enters the groups of each example into `found`. */
-static bool predict_batch(const IqModel *model, const GPtrArray *batch, const GPtrArray *corpus,
-                          GHashTable *found, GError **error)
+static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
+                    GError **error)
 {
     const IqSeq2seq *state = model->state;
-    g_autofree IqDecoded *results = g_new0(IqDecoded, batch->len);
-    if (!iq_seq2seq_search(model, batch, results, error))
+    g_autofree IqDecoded *results = g_new0(IqDecoded, examples->len);
+    if (!iq_seq2seq_search(model, examples, results, error))
         return false;
-    for (int n = 0; n < iq_len(batch); n++) {
-        IqExample *example = batch->pdata[n];
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    for (int n = 0; n < iq_len(examples); n++) {
+        IqExample *example = examples->pdata[n];
         IqWindow window = iq_example_window(example);
         g_autoptr(GArray) labels = results[n].labels;
         g_hash_table_insert(found, example, iq_target_read(state->linearizer, &window, labels));
@@ -150,22 +166,6 @@ static bool predict_batch(const IqModel *model, const GPtrArray *batch, const GP
                       "later groups may be missing",
                       ((const IqDocument *)corpus->pdata[example->document])->origin);
     }
-    return true;
-}
-
-static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
-                    GError **error)
-{
-    g_autoptr(GHashTable) found =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) batches =
-        iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
-    for (int b = 0; b < iq_len(batches); b++) {
-        iq_progress("decoding", g_hash_table_size(found), examples->len, NULL);
-        if (!predict_batch(model, batches->pdata[b], corpus, found, error))
-            return false;
-    }
-    iq_progress("decoding", examples->len, examples->len, NULL);
     iq_examples_merge(examples, found, corpus);
     return true;
 }
@@ -174,7 +174,8 @@ static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *
     {                                                                                              \
         .name = (method_name), .defaults = "{}", .has_train_window = true, .build = build,         \
         .network_config = network_config, .free = seq2seq_free, .list_pieces = list_pieces,        \
-        .fingerprint = fingerprint, .encode = encode, .loss = loss, .predict = predict             \
+        .fingerprint = fingerprint, .encode = encode, .list_tables = list_tables, .loss = loss,    \
+        .predict = predict                                                                         \
     }
 
 const IqMethod iq_method_partial = SEQ2SEQ("partial");

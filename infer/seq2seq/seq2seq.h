@@ -51,5 +51,5 @@ typedef struct {
 } IqDecoded;
 
 /* Searches each example's best output, into as many `results`. */
-bool iq_seq2seq_search(const IqModel *model, const GPtrArray *batch, IqDecoded *results,
+bool iq_seq2seq_search(const IqModel *model, const GPtrArray *examples, IqDecoded *results,
                        GError **error);

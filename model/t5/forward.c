@@ -54,7 +54,7 @@ static Tensor run_stack(Scope *outer, const IqT5 *t5, const IqPass *pass, const 
                         Tensor ids, Tensor *inputs)
 {
     SCOPE(s);
-    inputs[STREAM] = atg_dropout(s, atg_embedding(s, t5->embeddings, ids), pass->dropout);
+    inputs[STREAM] = atg_dropout(s, iq_embed(s, pass, t5->embeddings, ids), pass->dropout);
     for (int i = 0; i < stack->depth; i++) {
         SCOPE(layer);
         LayerContext context = {t5, &stack->layers[i], *pass};

@@ -48,14 +48,13 @@ Tensor t5_bucket_bias(Scope *outer, const T5Stack *stack, const GArray *buckets,
     return atg_index_select(outer, by_head, 1, iq_ints_tensor(s, buckets, device));
 }
 
-static Tensor normalize(Scope *outer, const IqT5 *t5, const IqPass *pass, Tensor x, Tensor weight)
+Tensor t5_normalize(Scope *outer, const IqT5 *t5, const IqPass *pass, Tensor x, Tensor weight)
 {
     SCOPE(s);
     return atg_to(outer, atg_rms_norm(s, x, weight, t5->epsilon), pass->type);
 }
 
-/* x + dropout(h `output`) */
-static Tensor add_projected(Scope *outer, const IqPass *pass, Tensor x, Tensor h, Tensor output)
+Tensor t5_add_projected(Scope *outer, const IqPass *pass, Tensor x, Tensor h, Tensor output)
 {
     SCOPE(s);
     return atg_add(outer, x, atg_dropout(s, atg_linear(s, h, output, NO_TENSOR), pass->dropout));
@@ -65,7 +64,7 @@ T5Heads t5_project_self(Scope *outer, const IqT5 *t5, const IqPass *pass, const 
                         Tensor x)
 {
     SCOPE(s);
-    Tensor h = normalize(s, t5, pass, x, w->norms->self.norm), parts[3];
+    Tensor h = t5_normalize(s, t5, pass, x, w->norms->self.norm), parts[3];
     Tensor all = iq_split_heads(s, atg_linear(s, h, w->self_input, NO_TENSOR), 3 * t5->heads);
     atg_chunk(outer, all, 1, parts, 3);
     return (T5Heads){parts[0], parts[1], parts[2]};
@@ -86,14 +85,14 @@ Tensor t5_attend(Scope *outer, const IqPass *pass, Tensor x, T5Heads heads, Tens
 {
     SCOPE(s);
     Tensor mixed = atg_attention(s, heads.query, heads.key, heads.value, bias, pass->dropout, 1);
-    return add_projected(outer, pass, x, iq_merge_heads(s, mixed), output);
+    return t5_add_projected(outer, pass, x, iq_merge_heads(s, mixed), output);
 }
 
 Tensor t5_cross_attend(Scope *outer, const IqT5 *t5, const IqPass *pass, const T5Matrices *w,
                        Tensor x, T5Heads memory, Tensor mask)
 {
     SCOPE(s);
-    Tensor h = normalize(s, t5, pass, x, w->norms->cross.norm);
+    Tensor h = t5_normalize(s, t5, pass, x, w->norms->cross.norm);
     memory.query = iq_split_heads(s, atg_linear(s, h, w->cross_query, NO_TENSOR), t5->heads);
     return t5_attend(outer, pass, x, memory, mask, w->cross_output);
 }
@@ -110,7 +109,7 @@ Tensor t5_feed_forward(Scope *outer, const IqT5 *t5, const IqPass *pass, const T
                        Tensor x)
 {
     SCOPE(s);
-    Tensor h = normalize(s, t5, pass, x, w->norms->feed_forward.norm), halves[2];
+    Tensor h = t5_normalize(s, t5, pass, x, w->norms->feed_forward.norm), halves[2];
     h = atg_linear(s, h, w->expand, NO_TENSOR);
     if (t5->gated) {
         atg_chunk(s, h, -1, halves, 2);
@@ -119,13 +118,13 @@ Tensor t5_feed_forward(Scope *outer, const IqT5 *t5, const IqPass *pass, const T
         h = activate(s, t5->activation, h);
     }
     h = atg_dropout(s, h, pass->dropout);
-    return add_projected(outer, pass, x, h, w->contract);
+    return t5_add_projected(outer, pass, x, h, w->contract);
 }
 
 Tensor t5_finish(Scope *outer, const IqT5 *t5, const IqPass *pass, const T5Stack *stack, Tensor x)
 {
     SCOPE(s);
-    x = normalize(s, t5, pass, x, stack->norm);
+    x = t5_normalize(s, t5, pass, x, stack->norm);
     if (stack->is_decoder && t5->scales_output)
         x = atg_mul_scalar(s, x, 1 / sqrt(t5->width));
     return atg_dropout(outer, x, pass->dropout);

@@ -63,6 +63,10 @@ Tensor t5_bucket_bias(Scope *outer, const T5Stack *stack, const GArray *buckets,
 
 /* In the following, `x` is the float32 residual stream [N,T,D]. */
 
+/* In the pass's type. */
+Tensor t5_normalize(Scope *outer, const IqT5 *t5, const IqPass *pass, Tensor x, Tensor weight);
+/* x + dropout(h `output`) */
+Tensor t5_add_projected(Scope *outer, const IqPass *pass, Tensor x, Tensor h, Tensor output);
 T5Heads t5_project_self(Scope *outer, const IqT5 *t5, const IqPass *pass, const T5Matrices *w,
                         Tensor x);
 /* Keys and values only. */

@@ -197,3 +197,8 @@ Tensor iq_t5_output_rows(const IqT5 *t5)
 {
     return t5->output_rows;
 }
+
+Tensor iq_t5_embeddings(const IqT5 *t5)
+{
+    return t5->embeddings;
+}

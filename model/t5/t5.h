@@ -21,6 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqT5, iq_t5_free)
 
 /* The token that a decoder's input starts with. */
 int iq_t5_start_token(const IqT5 *t5);
+/* [V,D]; the same handle as the output rows, if the two are tied. */
+Tensor iq_t5_embeddings(const IqT5 *t5);
 /* [V,D]: a decoder state times a row is that token's logit. */
 Tensor iq_t5_output_rows(const IqT5 *t5);
 
@@ -30,7 +32,7 @@ Tensor iq_t5_encode(Scope *outer, const IqT5 *t5, const IqPass *pass, IqPadded s
 Tensor iq_t5_decode(Scope *outer, const IqT5 *t5, const IqPass *pass, Tensor memory,
                     Tensor memory_mask, Tensor ids);
 
-/* Decodes N sources with B beams each, one token at a time. */
+/* The plain decoder: a padded batch of N sources with B beams each, one token at a time. */
 typedef struct IqT5Decoder IqT5Decoder;
 
 IqT5Decoder *iq_t5_decoder_new(const IqT5 *t5, const IqPass *pass, IqPadded source, int beams);
@@ -42,3 +44,15 @@ Tensor iq_t5_decoder_step(Scope *outer, IqT5Decoder *decoder, const int *parents
 void iq_t5_decoder_keep(IqT5Decoder *decoder, Tensor sources);
 void iq_t5_decoder_free(IqT5Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqT5Decoder, iq_t5_decoder_free)
+
+/* The fast decoder: the same, for sources that come and go between steps. */
+typedef struct IqT5Pool IqT5Pool;
+
+IqT5Pool *iq_t5_pool_new(const IqT5 *t5, const IqPass *pass, int beams);
+/* Encodes a source, which becomes the last. */
+void iq_t5_pool_add(IqT5Pool *pool, const GArray *source);
+/* Those behind it move up. */
+void iq_t5_pool_remove(IqT5Pool *pool, int index);
+Tensor iq_t5_pool_step(Scope *outer, IqT5Pool *pool, const int *parents, const int *tokens);
+void iq_t5_pool_free(IqT5Pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqT5Pool, iq_t5_pool_free)

@@ -1,45 +1,8 @@
 #include "infer/encoder/encoder.h"
 #include "infer/seq2seq/seq2seq.h"
-#include "tests/support/documents.h"
-#include "tests/support/models.h"
+#include "tests/infer/support.h"
 
 #include <math.h>
-
-static IqModel *random_model(const char *method, const char *settings, int seed)
-{
-    IqManifest manifest = {iq_method_find(method), test_scheme(),
-                           .inventory = cJSON_Parse("{\"slots\": 2}")};
-    IqKeyBinding bindings[] = {{iq_settings_keys, &manifest.settings}, {NULL}};
-    g_autoptr(cJSON) json = cJSON_Parse(test_json(settings));
-    iq_keys_set_defaults(bindings);
-    OK(iq_keys_read(bindings, json, ERROR));
-    atc_seed(seed);
-    const char *folder = manifest.method->precompute ? test_tiny_bert("bert") : test_tiny_t5("t5");
-    return OK(iq_model_new(folder, manifest, false, AT_CPU, ERROR));
-}
-
-static GPtrArray *random_corpus(int documents, int longest)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(9);
-    GPtrArray *corpus = iq_corpus_new();
-    for (int d = 0; d < documents; d++)
-        g_ptr_array_add(corpus, test_random_document(random, d * longest / (documents - 1), 0, 1));
-    return corpus;
-}
-
-/* Also checks that each group lies in its document. */
-static const char *predict(const IqModel *model, const GPtrArray *corpus)
-{
-    g_autoptr(GPtrArray) predicted = OK(iq_model_predict(model, corpus, NULL, ERROR));
-    GString *text = g_string_new(NULL);
-    for (int d = 0; d < iq_len(predicted); d++) {
-        const IqDocument *document = predicted->pdata[d];
-        for (int g = 0; g < iq_len(document->groups); g++)
-            CHECK(iq_group_extent(document->groups->pdata[g]).end <= iq_len(document->tokens));
-        g_string_append_printf(text, "%s\n", test_spell_groups(document->groups));
-    }
-    return test_keep(g_string_free(text, FALSE));
-}
 
 static void fill(IqModel *model, const char *suffix, double value)
 {
@@ -50,24 +13,27 @@ static void fill(IqModel *model, const char *suffix, double value)
                     atg_full(s, DIMS(1), value, AT_FLOAT32, AT_CPU));
 }
 
-TEST(random_weights_decode_alike_in_any_batch)
+TEST(prediction_shrinks_its_batches_until_they_fit)
 {
-    g_autoptr(GPtrArray) corpus = random_corpus(6, 70);
-    for (const char *const *method = (const char *[]){"partial", "copy", NULL}; *method; method++) {
+    g_autoptr(GPtrArray) corpus = random_corpus(30, 40);
+    for (const char *const *method = (const char *[]){"partial", "tagger", NULL}; *method;
+         method++) {
         g_autoptr(IqModel) model =
-            random_model(*method, "{'decode': {'window': 48, 'length_limit': 1}}", 1);
-        const char *together = predict(model, corpus);
-        CHECK_CONTAINS(together, "quote=");
-        model->manifest.settings.decode.batch_pieces = 1;
-        CHECK_TEXT(predict(model, corpus), together);
+            random_model(*method, "{'decode': {'length_limit': 0.3, 'engine': 'plain'}}");
+        const char *expected = predict(model, corpus);
+        atc_limit_cpu_tensors(g_str_equal(*method, "tagger") ? 60000 : 300000);
+        CHECK_TEXT(predict(model, corpus), expected);
+        CHECK_CONTAINS(test_messages(), "out of memory");
+        atc_limit_cpu_tensors(1000);
+        FAILS(iq_model_predict(model, corpus, NULL, ERROR), "one window does not fit");
+        atc_limit_cpu_tensors(0);
     }
-    CHECK_CONTAINS(test_warnings(), "reached decode.length_limit");
 }
 
 TEST(decoding_ends_even_with_weights_that_are_no_numbers)
 {
     g_autoptr(GPtrArray) corpus = random_corpus(3, 20);
-    g_autoptr(IqModel) model = random_model("partial", "{}", 1);
+    g_autoptr(IqModel) model = random_model("partial", "{}");
     fill(model, "weight", NAN);
     CHECK(g_str_has_suffix(predict(model, corpus), "\n"));
 }
@@ -124,7 +90,7 @@ static void check_section(const IqModel *model, const IqDocument *document,
 TEST(each_word_finds_its_piece_in_windows_of_any_length)
 {
     g_autoptr(IqModel) model =
-        random_model("spans", "{'encoder': {'window': 32}, 'decode': {'window': 100}}", 1);
+        random_model("spans", "{'encoder': {'window': 32}, 'decode': {'window': 100}}");
     g_autoptr(GPtrArray) corpus = random_corpus(260, 259);
     g_autoptr(GPtrArray) examples = OK(iq_model_encode(model, corpus, IQ_FOR_PREDICTION, ERROR));
     int covered[260] = {0};
@@ -141,7 +107,7 @@ TEST(each_word_finds_its_piece_in_windows_of_any_length)
 TEST(no_quote_is_cut_short_by_a_reach_or_a_section)
 {
     g_autoptr(IqModel) model =
-        random_model("spans", "{'spans': {'width': 2}, 'decode': {'window': 400}}", 1);
+        random_model("spans", "{'spans': {'width': 2}, 'decode': {'window': 400}}");
     fill(model, "starts.bias", 20);
     fill(model, "membership.bias", 20);
     g_autoptr(GPtrArray) corpus = random_corpus(2, 600);
@@ -153,7 +119,7 @@ TEST(no_quote_is_cut_short_by_a_reach_or_a_section)
 TEST(a_tagger_scores_every_word_but_hidden_punctuation)
 {
     g_autoptr(IqModel) model =
-        random_model("tagger", "{'tagger': {'punctuation': false}, 'decode': {'window': 32}}", 1);
+        random_model("tagger", "{'tagger': {'punctuation': false}, 'decode': {'window': 32}}");
     fill(model, "classifier.bias", 20);
     g_autoptr(GPtrArray) corpus = random_corpus(2, 200);
     g_autoptr(GPtrArray) predicted = OK(iq_model_predict(model, corpus, NULL, ERROR));

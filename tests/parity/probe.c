@@ -7,8 +7,7 @@
 #include "infer/seq2seq/seq2seq.h"
 #include "metrics/assignment.h"
 #include "model/bert/bert.h"
-#include "train/loop.h"
-#include "train/optimizer.h"
+#include "train/learner.h"
 
 #include <stdio.h>
 
@@ -101,13 +100,18 @@ static void save_logits(const IqModel *model, const GPtrArray *examples)
     save_tensor("logits.safetensors", atg_linear(s, decoded, iq_t5_output_rows(t5), NO_TENSOR));
 }
 
-static void save_gradients(const IqModel *model)
+static void save_gradients(const IqModel *model, const GPtrArray *corpus, const GPtrArray *examples)
 {
     SCOPE(s);
+    double weight = 0;
+    for (int n = 0; n < iq_len(examples); n++)
+        weight += ((const IqExample *)examples->pdata[n])->weight;
+    Tensor sum = model->manifest.method->loss(s, model, &model->pass, corpus, examples);
+    at_backward(atg_mul_scalar(s, sum, 1 / weight));
     g_autoptr(IqParameters) gradients = iq_parameters_new(AT_CPU);
     for (int i = 0; i < iq_len(model->parameters->list); i++) {
         const IqParameter *parameter = iq_parameter_at(model->parameters, i);
-        iq_parameters_share(gradients, parameter->name, at_grad(s, parameter->value));
+        iq_parameters_share(gradients, parameter->name, at_take_grad(s, parameter->value));
     }
     MUST(iq_parameters_save(gradients, NULL, "gradients.safetensors", &error));
 }
@@ -144,16 +148,15 @@ static void train(const char *path, G_GNUC_UNUSED const cJSON *request, cJSON *a
     g_autoptr(GPtrArray) examples = MUST(iq_model_encode(model, corpus, IQ_FOR_TRAINING, &error));
     MUST(iq_model_save(model, "start", &error));
     save_logits(model, examples);
-    g_autoptr(IqOptimizer) optimizer =
-        iq_optimizer_new(model->parameters, &config, config.train.epochs);
+    save_gradients(model, corpus, examples);
+    g_auto(IqLearner) learner =
+        iq_learner_start(model, &config, examples, config.train.epochs, NULL);
     for (int step = 0; step < config.train.epochs; step++) {
-        double loss =
-            iq_batch_loss(model, &model->pass, corpus, examples, config.train.batch_pieces);
-        cJSON_AddItemToArray(answer, cJSON_CreateNumber(loss));
-        if (step == 0)
-            save_gradients(model);
-        iq_optimizer_step(optimizer, step);
+        IqStep result = {0};
+        MUST(iq_learner_step(&learner, step, corpus, examples, &result, &error));
+        cJSON_AddItemToArray(answer, cJSON_CreateNumber(result.loss));
     }
+    iq_learner_pause(&learner);
     MUST(iq_model_save(model, "end", &error));
     cJSON_AddItemToArray(answer, describe_examples(model, examples));
 }

@@ -73,6 +73,7 @@ def train(folder, model, method="partial", softmax="full", steps=STEPS):
             "learning_rate": RATE,
             "warmup": WARMUP_STEPS / STEPS,
             "weight_decay": DECAY,
+            "dropout": 0,
         },
         "decode": {"length_limit": LENGTH_LIMIT},
     }

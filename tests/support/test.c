@@ -21,7 +21,7 @@ typedef struct {
 GError *test_error;
 static GArray *tests;
 static GPtrArray *kept;
-static GString *warnings;
+static GString *warnings, *messages;
 static char *root;
 
 void test_register(const char *name, void (*run)(void))
@@ -98,11 +98,20 @@ bool test_same_files(const char *a, const char *b)
     return g_bytes_equal(first, second);
 }
 
+const char *test_messages(void)
+{
+    const char *text = test_keep(g_strdup(messages->str));
+    g_string_truncate(messages, 0);
+    return text;
+}
+
 static void note(G_GNUC_UNUSED const char *domain, GLogLevelFlags level, const char *message,
                  G_GNUC_UNUSED void *context)
 {
     if (level & G_LOG_LEVEL_WARNING)
         g_string_append_printf(warnings, "%s\n", message);
+    else
+        g_string_append_printf(messages, "%s\n", message);
 }
 
 static void set_up(void)
@@ -112,6 +121,7 @@ static void set_up(void)
     if (!iq_make_folder(folder, NULL) || g_chdir(folder) != 0)
         g_error("cannot enter %s", folder);
     g_string_truncate(warnings, 0);
+    g_string_truncate(messages, 0);
     g_clear_error(&test_error);
     g_setenv("HF_HUB_OFFLINE", "1", TRUE);
 }
@@ -139,6 +149,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     root = g_dir_make_tmp("inquit-test-XXXXXX", NULL);
     kept = g_ptr_array_new_with_free_func(g_free);
     warnings = g_string_new(NULL);
+    messages = g_string_new(NULL);
     g_setenv("XDG_CACHE_HOME", root, TRUE);
     g_setenv("no_proxy", "*", TRUE);
     for (const char *const *name = (const char *[]){"HF_HOME", "HF_HUB_CACHE", "HF_TOKEN", NULL};

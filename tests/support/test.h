@@ -54,6 +54,8 @@ void test_check_range(double found, double least, double most, const char *file,
 
 /* The warnings of this test so far. */
 const char *test_warnings(void);
+/* Its other messages since the last call. */
+const char *test_messages(void);
 /* Takes a string, and frees it when the test ends. */
 const char *test_keep(char *text);
 /* Replaces each ' with ", so that JSON can be written without backslashes. */

@@ -39,7 +39,7 @@ static Tensor gradient(Scope *s, bool checkpointed)
     Tensor y = checkpointed ? at_checkpoint(s, square_with_dropout, "", 1, &x, 1)
                             : square_with_dropout(s, NULL, &x);
     at_backward(atg_mean(s, y, 0));
-    return at_grad(s, x);
+    return at_take_grad(s, x);
 }
 
 TEST(a_checkpointed_block_repeats_its_dropout)
@@ -50,14 +50,38 @@ TEST(a_checkpointed_block_repeats_its_dropout)
     CHECK(at_equal(plain, gradient(s, true)));
 }
 
-TEST(a_product_without_autograd_equals_one_with_it)
+TEST(dropout_drops_its_share_and_keeps_the_mean)
 {
     SCOPE(s);
-    Tensor x = atg_randn(s, DIMS(300, 16)), weight = atg_randn(s, DIMS(8, 16)),
-           bias = atg_randn(s, DIMS(8));
-    Tensor with = atg_linear(s, x, weight, bias);
+    atc_seed(1);
+    Tensor y = atg_dropout(s, filled(s, 1, 100001), 0.2);
+    CHECK_NEAR(at_item(atg_amax(s, y, 0)), 1.25, 1e-6);
+    CHECK_NEAR(at_item(atg_mean(s, y, 0)), 1, 0.01);
+}
+
+static double largest_difference(Scope *s, Tensor a, Tensor b)
+{
+    return at_item(atg_amax(s, atg_reshape(s, atg_abs(s, atg_sub(s, a, b)), DIMS(-1)), 0));
+}
+
+TEST(every_way_to_multiply_gives_the_same_product_and_gradients)
+{
+    SCOPE(s);
+    Tensor x = at_parameter(s, atg_randn(s, DIMS(2, 150, 16)), true);
+    Tensor weight = at_parameter(s, atg_randn(s, DIMS(8, 16)), true), results[2][3];
+    for (int way = 0; way < 2; way++) {
+        Tensor y = way ? atg_linear(s, x, weight, NO_TENSOR)
+                       : atg_matmul(s, x, atg_transpose(s, weight, 0, 1));
+        at_backward(atg_logsumexp(s, atg_reshape(s, y, DIMS(-1)), 0));
+        results[way][0] = y;
+        results[way][1] = at_take_grad(s, x);
+        results[way][2] = at_take_grad(s, weight);
+    }
+    for (int i = 0; i < 3; i++)
+        CHECK_NEAR(largest_difference(s, results[0][i], results[1][i]), 0, 1e-5);
     NO_GRAD;
-    Tensor difference = atg_abs(s, atg_sub(s, with, atg_linear(s, x, weight, bias)));
-    CHECK_NEAR(at_item(atg_amax(s, atg_reshape(s, difference, DIMS(-1)), 0)), 0, 1e-5);
+    CHECK_NEAR(
+        largest_difference(s, results[0][0], atg_linear(s, x, atg_pack(s, weight), NO_TENSOR)), 0,
+        1e-5);
     CHECK(!at_take_error());
 }

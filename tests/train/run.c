@@ -130,6 +130,20 @@ TEST(a_cpu_trains_in_bfloat16_only_when_told_to)
     }
 }
 
+TEST(training_shrinks_its_passes_until_they_fit)
+{
+    test_tiny_run("partial");
+    double expected = last_loss("train.batch_size=24");
+    atc_limit_cpu_tensors(600000);
+    CHECK_NEAR(last_loss("train.batch_size=24") / expected, 1, 1e-4);
+    CHECK_CONTAINS(test_messages(), "out of memory; going on with \"train.batch_pieces\"");
+    RUN("printf '{\"tokens\": [%%s], \"labels\": [%%s]}' $(seq -s, -f '\"%%g\"' 200) $(yes 1 | "
+        "head -n 200 | paste -sd,) > long.jsonl");
+    FAILS(train("data.train=long.jsonl data.dev=null", false), "one example does not fit");
+    CHECK_CONTAINS(test_messages(), "gradient checkpointing");
+    atc_limit_cpu_tensors(0);
+}
+
 TEST(a_run_stops_early_and_keeps_its_best_model)
 {
     test_tiny_run("tagger");

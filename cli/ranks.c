@@ -1,0 +1,231 @@
+#include "cli/ranks.h"
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "model/compute.h"
+
+#include <netinet/in.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MAX_RANKS = 1024,
+    GRACE_SECONDS = 5, /* for the other ranks to say what went wrong */
+};
+
+static const char loopback[] = "127.0.0.1";
+
+typedef struct {
+    AtRendezvous rendezvous;
+    int local_rank, local_size;
+    bool serves;
+} Place;
+
+static AtGroup *joined;
+
+static void report_lost(int rank)
+{
+    g_autofree char *message = g_strdup_printf(
+        "rank %d no longer answers; --resume continues from the last checkpoint", rank);
+    console_error(message);
+    _exit(1);
+}
+
+/* Port 0 becomes a free one. */
+static bool listen_on(AtRendezvous *rendezvous, GError **error)
+{
+    struct sockaddr_in address = {AF_INET,
+                                  htons(rendezvous->port),
+                                  {htonl(rendezvous->one_node ? INADDR_LOOPBACK : INADDR_ANY)}};
+    socklen_t size = sizeof address;
+    int listener = rendezvous->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listener < 0 ||
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(listener, (struct sockaddr *)&address, size) != 0 ||
+        listen(listener, SOMAXCONN) != 0 ||
+        getsockname(listener, (struct sockaddr *)&address, &size) != 0)
+        return iq_fail(error, IQ_ERROR_NETWORK,
+                       "cannot listen on port %d: %s; choose another with MASTER_PORT",
+                       rendezvous->port, g_strerror(errno));
+    rendezvous->port = ntohs(address.sin_port);
+    return true;
+}
+
+static void signal_all(const pid_t *ranks, int count, int signal)
+{
+    for (int rank = 0; rank < count; rank++)
+        if (ranks[rank] > 0)
+            kill(ranks[rank], signal);
+}
+
+/* Passes on a wish to stop, and ends all ranks soon after one has failed. */
+static _Noreturn void supervise(pid_t *ranks, int count, const sigset_t *signals)
+{
+    int result = 0;
+    for (int running = count, signal, status; running > 0 && sigwait(signals, &signal) == 0;) {
+        if (signal != SIGCHLD)
+            signal_all(ranks, count, signal == SIGALRM ? SIGKILL : SIGTERM);
+        for (int rank = 0; rank < count; rank++) {
+            if (ranks[rank] <= 0 || waitpid(ranks[rank], &status, WNOHANG) <= 0)
+                continue;
+            ranks[rank] = 0;
+            running--;
+            if (status == 0 || result != 0)
+                continue;
+            if (WIFSIGNALED(status)) {
+                g_autofree char *message =
+                    g_strdup_printf("rank %d has ended: %s", rank, g_strsignal(WTERMSIG(status)));
+                console_error(message);
+            }
+            result = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+            alarm(GRACE_SECONDS);
+        }
+    }
+    _exit(result);
+}
+
+/* libtorch must not have started a thread or CUDA yet. */
+static bool fork_ranks(int count, Place *place, GError **error)
+{
+    *place = (Place){{.size = count, .host = loopback, .one_node = true}, .local_size = count};
+    if (!listen_on(&place->rendezvous, error))
+        return false;
+    sigset_t signals, before;
+    sigemptyset(&signals);
+    for (const int *signal = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGALRM, 0}; *signal; signal++)
+        sigaddset(&signals, *signal);
+    sigprocmask(SIG_BLOCK, &signals, &before);
+    g_autofree pid_t *ranks = g_new(pid_t, count);
+    for (int rank = 0; rank < count; rank++) {
+        if ((ranks[rank] = fork()) < 0)
+            return iq_fail_errno(error, "start", "a rank");
+        if (ranks[rank] > 0)
+            continue;
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        place->rendezvous.rank = place->local_rank = rank;
+        if (rank > 0) {
+            close(place->rendezvous.listener);
+            place->rendezvous.listener = -1;
+        }
+        return true;
+    }
+    close(place->rendezvous.listener);
+    supervise(ranks, count, &signals);
+}
+
+static int number_in(const char *variable, int fallback)
+{
+    const char *text = g_getenv(variable);
+    return text ? (int)CLAMP(g_ascii_strtoll(text, NULL, 10), -1, G_MAXINT) : fallback;
+}
+
+/* "a[03-05,7],b" gives "a03". */
+static const char *first_node(const char *list)
+{
+    g_autoptr(GRegex) pattern = g_regex_new("\\[(\\d+)[^]]*\\]|,.*", 0, 0, NULL);
+    g_autofree char *name = g_regex_replace(pattern, list, -1, 0, "\\1", 0, NULL);
+    return g_intern_string(name);
+}
+
+/* `place->rendezvous.size` is 0 if the process is alone. */
+static bool read_environment(Place *place, GError **error)
+{
+    enum {
+        FIRST_PORT = 20000,
+        PORTS = 10000
+    };
+    AtRendezvous *own = &place->rendezvous;
+    *place = (Place){
+        {.host = g_getenv("MASTER_ADDR"), .port = number_in("MASTER_PORT", 0), .listener = -1}};
+    if (g_getenv("RANK") && g_getenv("WORLD_SIZE")) {
+        own->rank = number_in("RANK", 0);
+        own->size = number_in("WORLD_SIZE", 1);
+        bool is_local = g_strv_contains((const char *[]){"localhost", loopback, NULL},
+                                        own->host ? own->host : "");
+        place->local_rank = number_in("LOCAL_RANK", own->rank);
+        place->local_size = number_in("LOCAL_WORLD_SIZE", is_local ? own->size : 1);
+        own->one_node = place->local_size == own->size;
+    } else if (number_in("SLURM_STEP_NUM_TASKS", 1) > 1) {
+        int nodes = MAX(number_in("SLURM_STEP_NUM_NODES", 1), 1);
+        own->rank = number_in("SLURM_PROCID", 0);
+        own->size = number_in("SLURM_STEP_NUM_TASKS", 1);
+        own->one_node = nodes == 1;
+        place->local_rank = number_in("SLURM_LOCALID", 0);
+        place->local_size = own->size / nodes;
+        if (!own->host && g_getenv("SLURM_STEP_NODELIST"))
+            own->host = first_node(g_getenv("SLURM_STEP_NODELIST"));
+        if (own->port == 0)
+            own->port =
+                FIRST_PORT +
+                (int)((number_in("SLURM_JOB_ID", 0) * 16L + number_in("SLURM_STEP_ID", 0)) % PORTS);
+    } else {
+        return true;
+    }
+    /* torchrun's agent may be hosting the meeting already. */
+    bool hosted = g_strcmp0(g_getenv("TORCHELASTIC_USE_AGENT_STORE"), "True") == 0;
+    place->serves = own->rank == 0 && !hosted;
+    if (own->one_node && !hosted)
+        own->host = loopback;
+    if (own->rank < 0 || own->rank >= own->size || place->local_rank < 0)
+        return fail_usage(error, "the environment makes this process rank %d of %d", own->rank,
+                          own->size);
+    return (own->host && own->port > 0 && own->port <= G_MAXUINT16) ||
+           fail_usage(error, "set MASTER_ADDR and MASTER_PORT to where the %d ranks meet",
+                      own->size);
+}
+
+char **ranks_forget(char **environment)
+{
+    return g_environ_unsetenv(g_environ_unsetenv(environment, "WORLD_SIZE"),
+                              "SLURM_STEP_NUM_TASKS");
+}
+
+/* Fails alike on all ranks, and is reported by the first. */
+static bool choose_device(const Place *place, int forked, const char *name, int *device,
+                          GError **error)
+{
+    int present = atc_cuda_devices();
+    bool ok = iq_device_parse(name ? name : forked ? "cuda" : "auto", device, error);
+    if (ok && *device != AT_CPU && *device + forked > present)
+        ok = iq_fail(error, IQ_ERROR_COMPUTE, "--gpus is %d, but libtorch finds %d CUDA devices",
+                     forked, present);
+    if (ok && *device != AT_CPU) /* srun may show each task only its own */
+        *device = (*device + place->local_rank) % present;
+    if (!ok && place->rendezvous.rank > 0)
+        (*error)->code = IQ_ERROR_ELSEWHERE;
+    return ok;
+}
+
+bool ranks_start(int count, const char *device_name, int threads, int *device, AtGroup **group,
+                 GError **error)
+{
+    if (count < 0 || count > MAX_RANKS)
+        return fail_usage(error, "--gpus must be from 1 to %d", MAX_RANKS);
+    Place place;
+    if (!(count > 0 ? fork_ranks(count, &place, error) : read_environment(&place, error)) ||
+        !choose_device(&place, count, device_name, device, error))
+        return false;
+    if (threads == 0 && place.local_size > 1)
+        threads = MAX((int)g_get_num_processors() / place.local_size, 1);
+    if (threads > 0)
+        atc_set_threads(threads);
+    if (place.rendezvous.size == 0)
+        return true;
+    if (place.serves && !listen_on(&place.rendezvous, error))
+        return false;
+    console_set_rank(place.rendezvous.rank);
+    place.rendezvous.device = *device;
+    place.rendezvous.lost = report_lost;
+    *group = joined = atd_join(&place.rendezvous);
+    return iq_check_tensors(error) ||
+           iq_fail_at(error, "cannot meet the other ranks at %s:%d: ", place.rendezvous.host,
+                      place.rendezvous.port);
+}
+
+void ranks_finish(bool ok)
+{
+    atd_leave(joined, ok);
+}
