@@ -48,7 +48,7 @@ function(embed path)
 endfunction()
 foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
     data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
-    tch/kernels/step_attention.h tch/kernels/step_attention.cu)
+    metrics/report/published.json tch/kernels/step_attention.h tch/kernels/step_attention.cu)
   embed(${path})
 endforeach()
 

@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define TEMPORARY_PREFIX ".inquit-"
@@ -159,6 +160,21 @@ bool iq_make_parent(const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     return iq_make_folder(folder, error);
+}
+
+FILE *iq_lock_folder(const char *path, GError **error)
+{
+    if (!iq_make_folder(path, error))
+        return NULL;
+    g_autoptr(FILE) lock = fopen(path, "re");
+    if (!lock)
+        iq_set_errno_error(error, "open", path);
+    /* Some cluster file systems have no locks; that must not stop a run. */
+    else if (flock(fileno(lock), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return g_steal_pointer(&lock);
+    else
+        iq_fail(error, IQ_ERROR_IO, "%s is in use by another run", path);
+    return NULL;
 }
 
 GPtrArray *iq_list_folder(const char *path, GError **error)

@@ -35,6 +35,8 @@ GPtrArray *iq_read_lines(const char *path, GError **error);
 bool iq_file_exists(const char *folder, const char *name);
 bool iq_make_folder(const char *path, GError **error);
 bool iq_make_parent(const char *path, GError **error);
+/* Makes the folder, and keeps other runs out of it until the result is closed. */
+FILE *iq_lock_folder(const char *path, GError **error);
 /* The names in a folder, sorted, without hidden ones. */
 GPtrArray *iq_list_folder(const char *path, GError **error);
 /* The files under `path` that `wanted` accepts, in order; a `path` that is no folder lists itself.

@@ -13,12 +13,13 @@ from typing import Any
 
 from common import BUNDLED, ROOT, Cost, measure, read_corpus
 
-PEER_BATCH_PIECES = 2048
+CPU_BATCH_PIECES, GPU_BATCH_PIECES = 2048, 65536
 
 
-def time_inquit(model: Path, corpus: Path, threads: int) -> Cost:
+def time_inquit(model: Path, corpus: Path, device: str, threads: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        options = ["--device", "cpu", "--threads", str(threads), "-o", f"{folder}/out.jsonl"]
+        options = ["--device", device, "--threads", str(threads), "-o", f"{folder}/out.jsonl"]
+        options += [] if device == "cpu" else ["--batch-pieces", str(GPU_BATCH_PIECES)]
         return measure("predict", "-m", model, corpus, *options)
 
 
@@ -31,7 +32,7 @@ def cut_windows(pieces: list[int], window: int) -> list[list[int]]:
     return [pieces[start : start + length] for start in starts]
 
 
-def time_transformers(model: Path, documents: list[Any], threads: int) -> float:
+def time_transformers(model: Path, documents: list[Any], device: str, threads: int) -> float:
     import torch
     import transformers
 
@@ -41,6 +42,7 @@ def time_transformers(model: Path, documents: list[Any], threads: int) -> float:
     # Speed does not depend on the weights' values.
     config = transformers.AutoConfig.from_pretrained(model)
     encoder = transformers.AutoModel.from_config(config, add_pooling_layer=False).eval()
+    encoder.to(device, torch.float32 if device == "cpu" else torch.bfloat16)
     windows = []
     for document in documents:
         words = [token["text"] for token in document["tokens"]]
@@ -50,14 +52,14 @@ def time_transformers(model: Path, documents: list[Any], threads: int) -> float:
     windows.sort(key=len, reverse=True)
     batches = []
     while windows:
-        size = max(PEER_BATCH_PIECES // len(windows[0]), 1)
+        size = max((CPU_BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES) // len(windows[0]), 1)
         batches.append(tokenizer.pad({"input_ids": windows[:size]}, return_tensors="pt"))
         del windows[:size]
     torch.set_num_threads(threads)
     start = time.perf_counter()
     with torch.inference_mode():
         for batch in batches:
-            encoder(**batch)
+            encoder(**batch.to(device)).last_hidden_state[0, 0, 0].item()
     return time.perf_counter() - start
 
 
@@ -65,15 +67,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with one JSON file for each document")
     parser.add_argument("--models", nargs="+", default=BUNDLED)
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     documents = read_corpus(arguments.corpus)
     models = [ROOT / "pretrained" / name for name in arguments.models]
-    ours = [time_inquit(model, arguments.corpus, arguments.threads) for model in models]
+    ours = [time_inquit(model, arguments.corpus, arguments.device, arguments.threads) for model in models]
     print("| Model | inquit, articles/s | Peak MiB | Transformers' encoder alone, articles/s |")
     print("|---|--:|--:|--:|")
     for model, (seconds, memory) in zip(models, ours, strict=True):
-        peer = time_transformers(model, documents, arguments.threads)
+        peer = time_transformers(model, documents, arguments.device, arguments.threads)
         count = len(documents)
         print(f"| `{model.name}` | {count / seconds:.1f} | {memory:.0f} | {count / peer:.1f} |")
 

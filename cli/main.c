@@ -14,6 +14,8 @@ static const Subcommand commands[] = {
     {"train", command_train, "Fine-tune a model, predict dev and test, and print the table"},
     {"predict", command_predict, "Find the quotations in documents"},
     {"eval", command_eval, "Score predictions against a gold corpus"},
+    {"sweep", command_sweep, "Train a grid of configurations"},
+    {"report", command_report, "Make a paper's tables and figures from runs"},
     {"linearize", command_linearize, "Show the sequences that a T5 model learns from"},
     {"data", command_data, "Work on corpora"},
     {"shrink", command_shrink, "Trim a model's vocabulary and quantise its weights"},

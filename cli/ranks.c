@@ -72,15 +72,14 @@ static _Noreturn void supervise(pid_t *ranks, int count, const sigset_t *signals
                 continue;
             ranks[rank] = 0;
             running--;
-            if (status == 0 || result != 0)
-                continue;
-            if (WIFSIGNALED(status)) {
+            if (status != 0 && result == 0)
+                alarm(GRACE_SECONDS);
+            if (WIFSIGNALED(status) && result == 0) {
                 g_autofree char *message =
                     g_strdup_printf("rank %d has ended: %s", rank, g_strsignal(WTERMSIG(status)));
                 console_error(message);
             }
-            result = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
-            alarm(GRACE_SECONDS);
+            result = MAX(result, WIFEXITED(status) ? WEXITSTATUS(status) : 1);
         }
     }
     _exit(result);

@@ -1,6 +1,6 @@
 #include "data/census.h"
 
-#include "base/markdown.h"
+#include "base/escape.h"
 #include "data/scheme.h"
 
 static cJSON *entry_of(cJSON *table, const char *label)

@@ -3,6 +3,8 @@
 #include "data/corpus.h"
 #include "metrics/assignment.h"
 
+const char *const iq_metric_names[] = {"quote", "roles", "joint", "type", "medium"};
+
 static double ratio(double part, double whole)
 {
     return whole > 0 ? part / whole : 0;
@@ -106,6 +108,22 @@ static void count_groups(IqScores *scores, const GPtrArray *gold, const GPtrArra
         count_group(scores, PREDICTED, predicted->pdata[p], gold_of[p]);
 }
 
+static void count_document(IqScores *scores, const GPtrArray *gold, const GPtrArray *predicted)
+{
+    IqTally *totals[IQ_METRICS] = {&scores->official.quote, &scores->official.roles,
+                                   &scores->official.joint, &scores->type, &scores->medium};
+    IqTally before[IQ_METRICS];
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++) {
+        before[metric] = *totals[metric];
+        *totals[metric] = (IqTally){0};
+    }
+    count_groups(scores, gold, predicted);
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++) {
+        g_array_append_vals(scores->by_document[metric], totals[metric], 1);
+        iq_tally_add(totals[metric], before[metric], 1);
+    }
+}
+
 static bool check_pair(const IqDocument *gold, const IqDocument *predicted, GError **error)
 {
     if (gold->text && predicted->text && gold->tokens->len != predicted->tokens->len)
@@ -132,6 +150,8 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
     g_autoptr(IqScores) scores = g_new0(IqScores, 1);
     scores->by_role = g_tree_new_full(compare_labels, NULL, NULL, g_free);
     scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
+        scores->by_document[metric] = g_array_new(FALSE, FALSE, sizeof(IqTally));
     g_autoptr(GHashTable) by_name = iq_corpus_by_name(predicted);
     g_autoptr(GPtrArray) none = iq_groups_new();
     g_autoptr(GArray) tagged = g_array_new(FALSE, FALSE, sizeof(IqTagged));
@@ -140,7 +160,7 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
                          *guess = g_hash_table_lookup(by_name, truth->name);
         if (guess && !check_pair(truth, guess, error))
             return NULL;
-        count_groups(scores, truth->groups, guess ? guess->groups : none);
+        count_document(scores, truth->groups, guess ? guess->groups : none);
         scores->missing += !guess;
         if (guess && guess->token_scores && guess->text && truth->text)
             iq_tagged_add(tagged, truth, guess);
@@ -157,5 +177,7 @@ void iq_scores_free(IqScores *scores)
         return;
     g_tree_unref(scores->by_role);
     g_tree_unref(scores->by_type);
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
+        g_array_unref(scores->by_document[metric]);
     g_free(scores);
 }

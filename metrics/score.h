@@ -18,16 +18,36 @@ double iq_precision(IqTally tally);
 double iq_recall(IqTally tally);
 double iq_f1(IqTally tally);
 
+static inline void iq_tally_add(IqTally *sum, IqTally more, double times)
+{
+    sum->correct += times * more.correct;
+    sum->predicted += times * more.predicted;
+    sum->found += times * more.found;
+    sum->gold += times * more.gold;
+}
+
 typedef struct {
     IqTally quote, roles, joint;
 } IqSpanTallies;
+
+typedef enum {
+    IQ_METRIC_QUOTE,
+    IQ_METRIC_ROLES,
+    IQ_METRIC_JOINT,
+    IQ_METRIC_TYPE,
+    IQ_METRIC_MEDIUM,
+    IQ_METRICS
+} IqMetric;
+
+extern const char *const iq_metric_names[IQ_METRICS];
 
 typedef struct {
     IqSpanTallies official; /* means over parts */
     IqSpanTallies pooled;   /* sums over tokens */
     IqTally type, medium;
     IqTokenScores tokens;
-    GTree *by_role, *by_type; /* label to IqTally */
+    GTree *by_role, *by_type;        /* label to IqTally */
+    GArray *by_document[IQ_METRICS]; /* IqTally, in the order of the gold corpus */
     int documents;
     int missing, extra; /* documents only in the gold corpus, and only in the predicted one */
 } IqScores;

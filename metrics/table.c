@@ -1,6 +1,7 @@
 #include "metrics/table.h"
 
-#include "base/markdown.h"
+#include "base/escape.h"
+#include "metrics/resample.h"
 
 static gboolean add_json(void *key, void *value, void *parent)
 {
@@ -147,5 +148,36 @@ char *iq_scores_breakdown(const IqScores *scores)
     append_labels(table, "By role", scores->by_role);
     append_labels(table, "By type (joint)", scores->by_type);
     append_spans(table, "Pooled tokens (not official)", scores->pooled);
+    return g_string_free(table, FALSE);
+}
+
+cJSON *iq_differences_to_json(const IqScores *first, const IqScores *second)
+{
+    cJSON *all = cJSON_CreateObject();
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++) {
+        IqDifference found = iq_difference(first->by_document[metric], second->by_document[metric]);
+        cJSON *json = cJSON_AddObjectToObject(all, iq_metric_names[metric]);
+        cJSON_AddNumberToObject(json, "other_f1", found.second);
+        cJSON_AddNumberToObject(json, "difference", found.first - found.second);
+        cJSON_AddNumberToObject(json, "low", found.interval.low);
+        cJSON_AddNumberToObject(json, "high", found.interval.high);
+        cJSON_AddNumberToObject(json, "p", found.p);
+    }
+    return all;
+}
+
+char *iq_differences_table(const IqScores *first, const IqScores *second)
+{
+    GString *table =
+        g_string_new("| Paired |    F1 | Other | Difference |    95% interval |      p |\n"
+                     "|--------|------:|------:|-----------:|----------------:|-------:|\n");
+    for (IqMetric metric = 0; metric < IQ_METRICS; metric++) {
+        IqDifference found = iq_difference(first->by_document[metric], second->by_document[metric]);
+        g_string_append_printf(table,
+                               "| %-6s | %5.1f | %5.1f | %+10.1f | %+6.1f to %+5.1f | %6.4f |\n",
+                               iq_metric_names[metric], 100 * found.first, 100 * found.second,
+                               100 * (found.first - found.second), 100 * found.interval.low,
+                               100 * found.interval.high, found.p);
+    }
     return g_string_free(table, FALSE);
 }

@@ -9,3 +9,7 @@ cJSON *iq_scores_to_json(const IqScores *scores);
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count);
 /* Every figure of one result. */
 char *iq_scores_breakdown(const IqScores *scores);
+
+/* The differences between two results on one corpus, with their intervals and p-values. */
+cJSON *iq_differences_to_json(const IqScores *first, const IqScores *second);
+char *iq_differences_table(const IqScores *first, const IqScores *second);

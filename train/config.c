@@ -93,12 +93,11 @@ static bool require(const char *value, const char *key, const char *path, GError
     return (value && *value) || iq_fail_input(error, "%s: \"%s\" is required", path, key);
 }
 
-bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
-                    GError **error)
+bool iq_config_read(IqConfig *config, const cJSON *json, const char *path,
+                    const char *const *assignments, GError **error)
 {
-    g_autoptr(cJSON) json = iq_json_load_object(path, error);
     iq_keys_set_defaults(BINDINGS(config));
-    if (!json || !apply(config, json, path, assignments, error))
+    if (!apply(config, json, path, assignments, error))
         return false;
     /* Only now is the method known, whose defaults go underneath. */
     g_autoptr(cJSON) defaults = cJSON_Parse(iq_methods[config->method]->defaults);
@@ -107,6 +106,15 @@ bool iq_config_load(IqConfig *config, const char *path, const char *const *assig
            require(config->model, "model", path, error) &&
            require(config->output, "output", path, error) &&
            require(config->data[IQ_TRAIN], "data.train", path, error);
+}
+
+bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
+                    GError **error)
+{
+    g_autoptr(cJSON) json = iq_json_load_object(path, error);
+    if (iq_json_get(json, "sweep"))
+        return iq_fail_input(error, "%s has the key \"sweep\": it is for `inquit sweep`", path);
+    return json && iq_config_read(config, json, path, assignments, error);
 }
 
 cJSON *iq_config_to_json(const IqConfig *config)

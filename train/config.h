@@ -35,6 +35,9 @@ typedef struct {
 /* Defaults, then the method's own, then the file, then `assignments`: KEY=VALUE, ended by NULL. */
 bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
                     GError **error);
+/* The same from JSON that was read from `path`. */
+bool iq_config_read(IqConfig *config, const cJSON *json, const char *path,
+                    const char *const *assignments, GError **error);
 cJSON *iq_config_to_json(const IqConfig *config);
 /* Fails, naming the key, if the two would not train alike. */
 bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GError **error);

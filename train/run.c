@@ -4,6 +4,8 @@
 #include "base/progress.h"
 #include "data/audit.h"
 #include "data/corpus.h"
+#include "metrics/report/run.h"
+#include "metrics/resample.h"
 #include "metrics/table.h"
 #include "train/cache.h"
 
@@ -145,6 +147,8 @@ static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split
         iq_corpus_checksum(gold, checksum);
         cJSON_AddStringToObject(json, "checksum", g_checksum_get_string(checksum));
         cJSON_AddNumberToObject(json, "seconds", seconds);
+        cJSON_AddItemToObject(json, "joint_by_document",
+                              iq_tallies_to_json(scores->by_document[IQ_METRIC_JOINT]));
         cJSON_AddItemToObject(report, iq_split_names[split], json);
     }
     return scores;

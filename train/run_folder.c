@@ -3,11 +3,6 @@
 #include "base/file.h"
 #include "base/progress.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 enum {
     FLUSH_SECONDS = 10
 };
@@ -16,7 +11,7 @@ struct IqRunFolder {
     char *log_path, *checkpoint_path;
     char *data_checksum;
     bool writes;
-    int lock;
+    FILE *lock;
     GString *log;
     double flushed;
 };
@@ -37,16 +32,6 @@ bool iq_run_folder_check(const IqConfig *config, bool resume, GError **error)
            iq_config_check_resumes(config, &stored, error);
 }
 
-static bool lock(IqRunFolder *folder, const char *path, GError **error)
-{
-    folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder->lock < 0)
-        return iq_fail_errno(error, "open", path);
-    /* Some cluster file systems have no locks; that must not stop a run. */
-    return flock(folder->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           iq_fail(error, IQ_ERROR_IO, "%s is in use by another run", path);
-}
-
 IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, bool writes,
                                 const char *data_checksum, GError **error)
 {
@@ -57,12 +42,11 @@ IqRunFolder *iq_run_folder_open(const IqConfig *config, bool resume, bool writes
             g_build_filename(config->output, "checkpoint", "state.safetensors", NULL),
         .data_checksum = g_strdup(data_checksum),
         .writes = writes,
-        .lock = -1,
         .log = g_string_new(NULL),
     };
     if (!writes)
         return g_steal_pointer(&folder);
-    if (!iq_make_folder(config->output, error) || !lock(folder, config->output, error) ||
+    if (!(folder->lock = iq_lock_folder(config->output, error)) ||
         !iq_run_folder_check(config, resume, error))
         return NULL;
     iq_remove_temporaries(config->output);
@@ -75,8 +59,7 @@ void iq_run_folder_free(IqRunFolder *folder)
 {
     if (!folder)
         return;
-    if (folder->lock >= 0)
-        close(folder->lock);
+    g_clear_pointer(&folder->lock, fclose);
     g_string_free(folder->log, TRUE);
     g_free(folder->log_path);
     g_free(folder->checkpoint_path);

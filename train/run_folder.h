@@ -5,7 +5,7 @@
 #include "train/config.h"
 
 enum {
-    IQ_RUN_FORMAT = 1,
+
     IQ_CHECKPOINT_FORMAT = 1
 };
 

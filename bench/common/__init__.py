@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 INQUIT = ROOT / "build/inquit"
 BUNDLED = ["de-news", "de-news-large"]
 

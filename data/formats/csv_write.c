@@ -1,4 +1,5 @@
 /* A row for each group. The Excel flavour has a byte-order mark, semicolons and decimal commas. */
+#include "base/escape.h"
 #include "data/writer.h"
 
 typedef struct {
@@ -45,18 +46,10 @@ static void put_plain(Row *row, const char *text)
     fprintf(row->stream, "%s%s", row->cells++ == 0 ? "" : row->excel ? ";" : ",", text);
 }
 
-/* An apostrophe keeps a spreadsheet from computing or converting a cell. */
 static void put_text(Row *row, const char *text)
 {
-    char first = text[strspn(text, " \t\r\n")];
-    bool guarded = (first && strchr("=+-@", first)) || *text == '\t' || *text == '\r' ||
-                   (row->excel && looks_like_value(text));
-    g_autoptr(GString) cell = g_string_append(g_string_new(guarded ? "'" : ""), text);
-    if (strpbrk(text, "\",;\t\r\n")) {
-        g_string_replace(cell, "\"", "\"\"", 0);
-        g_string_append_c(g_string_prepend_c(cell, '"'), '"');
-    }
-    put_plain(row, cell->str);
+    g_autofree char *cell = iq_csv_escape(text, row->excel && looks_like_value(text));
+    put_plain(row, cell);
 }
 
 /* The quote, then the authors' roles in their order, then any others. */

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 from support import inquit, probe
@@ -46,3 +47,40 @@ def test_token_scores_equal_scikit_learn(tmp_path):
         },
         abs=1e-12,
     )
+
+
+def compare(folder, documents):
+    """Our comparison of two random taggings, and each one's tallies for SciPy."""
+    random = np.random.default_rng(documents)
+    ends = {name: random.integers(1, 21, documents) for name in ["gold", "first", "second"]}
+    ends["first"] = (ends["first"] + ends["gold"]) // 2
+    for name, column in ends.items():
+        rows = [
+            {"documentName": str(d), "tokens": ["x"] * 20, "labels": [1] * end + [0] * (20 - end)}
+            for d, end in enumerate(column.tolist())
+        ]
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    gold, first, second = (folder / f"{name}.jsonl" for name in ends)
+    ours = inquit("eval", "--json", "--gold", gold, "--pred", first, "--compare", second)
+    guesses, truth = np.concatenate([ends["first"], ends["second"]]), np.tile(ends["gold"], 2)
+    precision, recall = (np.minimum(guesses, truth) / size for size in (guesses, truth))
+
+    def difference(first, second, axis):
+        def f1(rows):
+            p, r = precision[rows].mean(axis), recall[rows].mean(axis)
+            return 2 * p * r / (p + r)
+
+        return f1(first.astype(int)) - f1(second.astype(int))
+
+    rows = np.arange(documents)
+    return json.loads(ours)["compare"]["joint"], (rows, rows + documents), difference
+
+
+@pytest.mark.parametrize(("documents", "tolerance"), [(12, 1e-12), (16, 0.01)])
+def test_the_paired_test_and_its_interval_equal_scipy(documents, tolerance, tmp_path):
+    ours, rows, difference = compare(tmp_path, documents)
+    test = stats.permutation_test(rows, difference, permutation_type="samples", n_resamples=np.inf)
+    assert ours["difference"] == pytest.approx(test.statistic, abs=1e-12)
+    assert ours["p"] == pytest.approx(test.pvalue, abs=tolerance)
+    interval = stats.bootstrap(rows, difference, paired=True, method="percentile", rng=1)
+    assert (ours["low"], ours["high"]) == pytest.approx(interval.confidence_interval, abs=0.01)

@@ -74,7 +74,7 @@ TEST(a_full_disk_leaves_the_last_checkpoint_whole)
     test_tiny_run("spans");
     REFUSED(1, "stopped after step", TRAIN ENDLESS UNTIL_CHECKPOINT "kill $!; wait $!");
     RUN("cp run/checkpoint/state.safetensors before");
-    REFUSED(1, "cannot write run/checkpoint",
+    REFUSED(1, "state.safetensors: File too large",
             "trap '' XFSZ; ulimit -f 200; " TRAIN ENDLESS "--gpus 2 --resume");
     CHECK(test_same_files("before", "run/checkpoint/state.safetensors"));
     CHECK_TEXT(RUN("ls -A run/checkpoint"), "state.safetensors\n");

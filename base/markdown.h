@@ -1,4 +1,0 @@
-/* Keeps users' labels text in a Markdown table. */
-#pragma once
-
-char *iq_markdown_escape(const char *text);

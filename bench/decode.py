@@ -1,0 +1,92 @@
+"""Times beam search over the dev and test splits, beside Transformers and CTranslate2.
+
+All run random weights of one shape, with 4 beams, and are held to the gold output lengths. Loading
+is left out. Where the peers differ from inquit it is in their favour: they have no constraints,
+Transformers' later and slower steps count at its fastest one's speed, and CTranslate2 stops each
+batch at its mean length.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+from common import t5
+from common.t5 import Lengths, Result
+
+CPU_DOCUMENTS = 24
+
+
+def transformers(
+    model: Path, lengths: Lengths, size: int, arguments: argparse.Namespace
+) -> Result:
+    import torch
+    from common import peers
+
+    steps = 4 if arguments.on_cpu else 20 if arguments.quick else 100
+    try:
+        return peers.transformers_decode(model, lengths, size, steps, arguments)
+    except torch.OutOfMemoryError:
+        return Result(float("inf"), 0, "out of memory")
+
+
+def convert(model: Path, arguments: argparse.Namespace) -> Result:
+    from common import peers
+
+    return peers.convert_for_ctranslate2(model, arguments)
+
+
+def ctranslate2(model: Path, lengths: Lengths, size: int, arguments: argparse.Namespace) -> Result:
+    from ctranslate2 import Translator
+
+    device, _, index = arguments.device.partition(":")
+    translator = Translator(
+        str(model / "ctranslate2"),
+        device,
+        device_index=int(index or 0),
+        compute_type="float32" if arguments.on_cpu else "bfloat16",
+        intra_threads=arguments.threads,
+    )
+    start = time.perf_counter()
+    for first in range(0, len(lengths), size):
+        batch = lengths[first : first + size]
+        steps = sum(length for _, length in batch) // len(batch)
+        translator.translate_batch(
+            [["▁die"] * length for length, _ in batch],
+            beam_size=4,
+            max_input_length=0,
+            min_decoding_length=steps,
+            max_decoding_length=steps,
+        )
+    note = f"batch {size}" + ("" if arguments.on_cpu else "; memory is the host's")
+    return Result(time.perf_counter() - start, t5.process_peak_mib(), note)
+
+
+def main() -> None:
+    arguments = t5.parse_arguments(__doc__, ["dev", "test"])
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        model = t5.write_model(arguments.model, folder)
+        config = t5.write_config(model, t5.write_sample(arguments, CPU_DOCUMENTS, folder), folder)
+        keys = ["train.window=4096", "decode.engine=fast"]
+        keys += [] if arguments.on_cpu else ["decode.batch_pieces=262144"]
+        results = {}
+        for system, softmax in t5.SOFTMAXES.items():
+            answer = t5.run_driver(config, arguments, *keys, f"softmax={softmax}")
+            results[system] = Result(answer["seconds"], answer["peak_mib"])
+        lengths = answer["lengths"]
+        by_length = sorted(lengths, reverse=True)
+        sizes = ([4, 1] if arguments.on_cpu else [32, 16, 64])[: 1 if arguments.quick else None]
+        results["transformers"] = t5.apart(transformers, model, lengths, 8, arguments)
+        results["transformers-tuned"] = min(
+            t5.apart(transformers, model, by_length, size, arguments) for size in sizes
+        )
+        t5.apart(convert, model, arguments)
+        results["ctranslate2"] = min(
+            t5.apart(ctranslate2, model, by_length, size, arguments) for size in sizes
+        )
+    t5.print_results(results, lengths, arguments.json)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+/* What a report reads of a finished run's folder. */
+#pragma once
+
+#include "base/json.h"
+
+enum {
+    IQ_RUN_FORMAT = 1,
+    IQ_REPORTED_SPLITS = 2
+};
+
+extern const char *const iq_reported_splits[IQ_REPORTED_SPLITS]; /* dev and test */
+
+typedef struct {
+    double x, y;
+} IqPoint;
+
+typedef struct {
+    char *path;
+    cJSON *settings; /* flat, with dotted keys */
+    cJSON *scores;
+    GArray *joint[IQ_REPORTED_SPLITS]; /* IqTally for each document; NULL without that split */
+    GArray *losses, *dev_scores;       /* IqPoint, by epoch */
+} IqRunRecord;
+
+/* Each path is a run's folder or a sweep's; the list ends with NULL. Fails unless all runs were
+ * scored on the same documents. */
+GPtrArray *iq_run_records_load(const char *const *paths, GError **error);

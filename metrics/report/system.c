@@ -1,0 +1,204 @@
+#include "metrics/report/system.h"
+
+#include <math.h>
+
+/* Tables 4 to 6 of Petersen-Frey and Biemann (2024). `minutes` is the faster of their two times. */
+static const char published_json[] =
+#include "metrics/report/published.json.inc"
+    ;
+
+static const char *const sizes[] = {"tiny", "small", "base", "large", "xl",
+                                    "3b",   "xxl",   "11b",  NULL};
+
+int iq_compare_sizes(const char *a, const char *b)
+{
+    for (const char *const *size = sizes; *size && !g_str_equal(a, b); size++)
+        if (g_str_equal(*size, a) || g_str_equal(*size, b))
+            return g_str_equal(*size, a) ? -1 : 1;
+    return 0;
+}
+
+const char *iq_run_setting(const IqRunRecord *run, const char *key)
+{
+    const cJSON *value = iq_json_get(run->settings, key);
+    g_autofree char *text = value && !cJSON_IsString(value) ? iq_json_line(value) : NULL;
+    return g_intern_string(text ? text : value ? value->valuestring : "null");
+}
+
+/* Whether a key may differ between the runs of one system. */
+static bool is_incidental(const char *key)
+{
+    return g_strv_contains(
+        (const char *[]){"output", "cache", "data.dev", "data.test", "train.seed",
+                         "train.batch_pieces", "train.gradient_checkpointing",
+                         "train.checkpoint_minutes", "decode.batch_pieces", "decode.engine", NULL},
+        key);
+}
+
+/* Adds the keys, interned, in which `run` differs from `other`. */
+static void list_differences(const IqRunRecord *run, const IqRunRecord *other, GPtrArray *keys)
+{
+    const cJSON *setting;
+    cJSON_ArrayForEach (setting, run->settings) {
+        const char *key = g_intern_string(setting->string);
+        if (!is_incidental(key) && iq_run_setting(run, key) != iq_run_setting(other, key) &&
+            !g_ptr_array_find(keys, key, NULL))
+            g_ptr_array_add(keys, (void *)key);
+    }
+}
+
+static void system_free(void *system)
+{
+    g_ptr_array_unref(((IqSystem *)system)->runs);
+    g_free(system);
+}
+
+/* "google/flan-t5-base@abc" is of the family flan-t5 and the size base. */
+static IqSystem *add_system(GPtrArray *systems, const char *model, const char *method)
+{
+    g_autofree char *unpinned = g_strndup(model, strcspn(model, "@"));
+    g_autofree char *name = g_path_get_basename(unpinned);
+    char *dash = strrchr(name, '-');
+    const char *size = dash && g_strv_contains(sizes, dash + 1) ? dash + 1 : "";
+    if (*size)
+        *dash = '\0';
+    IqSystem *system = g_new(IqSystem, 1);
+    *system =
+        (IqSystem){g_intern_string(name), g_intern_string(size), g_intern_string(method), "", "",
+                   g_ptr_array_new()};
+    g_ptr_array_add(systems, system);
+    return system;
+}
+
+static void add_published(GPtrArray *systems)
+{
+    g_autoptr(cJSON) rows = cJSON_Parse(published_json);
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows) {
+        IqSystem *system = add_system(systems, iq_json_string(row, "model", ""),
+                                      iq_json_string(row, "method", ""));
+        for (int split = 0; split < IQ_REPORTED_SPLITS; split++) {
+            const cJSON *figures = iq_json_get(row, iq_reported_splits[split]);
+            for (int f = 0; f < IQ_FIGURES; f++)
+                system->figures[split][f] =
+                    (IqSpread){cJSON_GetNumberValue(cJSON_GetArrayItem(figures, f)), NAN};
+            system->interval[split] = (IqInterval){NAN, NAN};
+        }
+        system->training = (IqSpread){NAN, NAN};
+        system->predicting = (IqSpread){60 * iq_json_number(row, "minutes", NAN), NAN};
+        system->hardware = "A100";
+    }
+}
+
+static void add_run(GPtrArray *systems, IqRunRecord *run)
+{
+    for (int i = 0; i < iq_len(systems); i++) {
+        GPtrArray *runs = ((IqSystem *)systems->pdata[i])->runs;
+        g_autoptr(GPtrArray) keys = g_ptr_array_new();
+        list_differences(run, runs->pdata[0], keys);
+        list_differences(runs->pdata[0], run, keys);
+        if (keys->len == 0) {
+            g_ptr_array_add(runs, run);
+            return;
+        }
+    }
+    g_ptr_array_add(
+        add_system(systems, iq_run_setting(run, "model"), iq_run_setting(run, "method"))->runs,
+        run);
+}
+
+static const char *describe_variant(const GPtrArray *systems, const IqSystem *system)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (int i = 0; i < iq_len(systems); i++) {
+        const IqSystem *other = systems->pdata[i];
+        if (other->family == system->family && other->size == system->size &&
+            other->method == system->method)
+            list_differences(system->runs->pdata[0], other->runs->pdata[0], keys);
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int k = 0; k < iq_len(keys); k++)
+        g_string_append_printf(text, "%s%s=%s", k ? ", " : "", (const char *)keys->pdata[k],
+                               iq_run_setting(system->runs->pdata[0], keys->pdata[k]));
+    return g_intern_string(text->str);
+}
+
+/* The sample deviation. */
+static IqSpread spread_of(const double *values, int count)
+{
+    double mean = 0, squares = 0;
+    for (int i = 0; i < count; i++)
+        mean += values[i] / count;
+    for (int i = 0; i < count; i++)
+        squares += (values[i] - mean) * (values[i] - mean);
+    return (IqSpread){count > 0 ? mean : NAN, count > 1 ? sqrt(squares / (count - 1)) : NAN};
+}
+
+/* A split counts only if every run has it. */
+static void summarize_split(IqSystem *system, int split)
+{
+    static const char *const kinds[] = {"precision", "recall", "f1"};
+    int count = iq_len(system->runs);
+    g_autofree double *values = g_new(double, count);
+    g_autofree const GArray **tallies = g_new(const GArray *, count);
+    for (int f = 0; f < IQ_FIGURES; f++) {
+        for (int r = 0; r < count; r++) {
+            const IqRunRecord *run = system->runs->pdata[r];
+            const cJSON *scores = iq_json_get(run->scores, iq_reported_splits[split]);
+            values[r] = 100 * iq_json_number(iq_json_get(scores, iq_metric_names[f / 3]),
+                                             kinds[f % 3], NAN);
+            tallies[r] = run->joint[split];
+        }
+        system->figures[split][f] = spread_of(values, count);
+    }
+    IqInterval interval = isnan(system->figures[split][0].mean) ? (IqInterval){NAN, NAN}
+                                                                : iq_mean_interval(tallies, count);
+    system->interval[split] = (IqInterval){100 * interval.low, 100 * interval.high};
+}
+
+static void summarize_times(IqSystem *system)
+{
+    int count = iq_len(system->runs);
+    g_autofree double *training = g_new(double, count), *predicting = g_new0(double, count);
+    for (int r = 0; r < count; r++) {
+        const cJSON *scores = ((const IqRunRecord *)system->runs->pdata[r])->scores;
+        training[r] = iq_json_number(scores, "train_seconds", NAN);
+        for (int split = 0; split < IQ_REPORTED_SPLITS; split++)
+            predicting[r] +=
+                iq_json_number(iq_json_get(scores, iq_reported_splits[split]), "seconds", 0);
+        g_autofree char *hardware = g_strdup_printf("%d × %s", iq_json_index(scores, "ranks", 1),
+                                                    iq_json_string(scores, "device", ""));
+        system->hardware = r == 0 || g_str_equal(system->hardware, hardware)
+                               ? g_intern_string(hardware)
+                               : "various";
+    }
+    system->training = spread_of(training, count);
+    system->predicting = spread_of(predicting, count);
+}
+
+static int compare_systems(const void *a, const void *b)
+{
+    const IqSystem *first = *(const IqSystem *const *)a, *second = *(const IqSystem *const *)b;
+    int order = strcmp(first->family, second->family);
+    order = order ? order : iq_compare_sizes(first->size, second->size);
+    return order ? order : strcmp(first->method, second->method);
+}
+
+GPtrArray *iq_systems_new(const GPtrArray *runs, bool with_published)
+{
+    GPtrArray *own = g_ptr_array_new(), *systems = g_ptr_array_new_with_free_func(system_free);
+    for (int r = 0; r < iq_len(runs); r++)
+        add_run(own, runs->pdata[r]);
+    for (int i = 0; i < iq_len(own); i++) {
+        IqSystem *system = own->pdata[i];
+        system->variant = describe_variant(own, system);
+        for (int split = 0; split < IQ_REPORTED_SPLITS; split++)
+            summarize_split(system, split);
+        summarize_times(system);
+    }
+    g_ptr_array_sort(own, compare_systems);
+    if (with_published)
+        add_published(systems);
+    g_ptr_array_extend_and_steal(systems, own);
+    return systems;
+}

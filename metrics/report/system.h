@@ -1,0 +1,39 @@
+/* A row of the tables: the runs that differ only in their seed, or a published result. */
+#pragma once
+
+#include "metrics/report/run.h"
+#include "metrics/resample.h"
+
+enum {
+    IQ_REPORTED_METRICS = IQ_METRIC_TYPE + 1,
+    IQ_FIGURES = 3 * IQ_REPORTED_METRICS, /* precision, recall and F1 of each */
+    IQ_JOINT_F1 = 3 * IQ_METRIC_JOINT + 2
+};
+
+/* NaN where it is unknown; the deviation is unknown for one run. */
+typedef struct {
+    double mean, deviation;
+} IqSpread;
+
+typedef struct {
+    /* Interned, and maybe empty. `variant` holds what tells it from others of its model and method.
+     */
+    const char *family, *size, *method, *variant, *hardware;
+    GPtrArray *runs; /* lent IqRunRecord; none if it is published */
+    IqSpread figures[IQ_REPORTED_SPLITS][IQ_FIGURES]; /* in percent */
+    IqInterval interval[IQ_REPORTED_SPLITS];          /* of joint F1, likewise */
+    IqSpread training, predicting;                    /* seconds */
+} IqSystem;
+
+/* An array that owns its IqSystem, by family, size and method; the published ones come first. */
+GPtrArray *iq_systems_new(const GPtrArray *runs, bool with_published);
+
+static inline bool iq_is_published(const IqSystem *system)
+{
+    return system->runs->len == 0;
+}
+
+/* The order of two sizes, the smaller first. */
+int iq_compare_sizes(const char *a, const char *b);
+/* A setting's value as a reader would write it. Interned. */
+const char *iq_run_setting(const IqRunRecord *run, const char *key);
