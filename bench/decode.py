@@ -17,9 +17,7 @@ from common.t5 import Lengths, Result
 CPU_DOCUMENTS = 24
 
 
-def transformers(
-    model: Path, lengths: Lengths, size: int, arguments: argparse.Namespace
-) -> Result:
+def transformers(model: Path, lengths: Lengths, size: int, arguments: argparse.Namespace) -> Result:
     import torch
     from common import peers
 

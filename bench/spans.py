@@ -52,7 +52,9 @@ def time_transformers(model: Path, documents: list[Any], device: str, threads: i
     windows.sort(key=len, reverse=True)
     batches = []
     while windows:
-        size = max((CPU_BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES) // len(windows[0]), 1)
+        size = max(
+            (CPU_BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES) // len(windows[0]), 1
+        )
         batches.append(tokenizer.pad({"input_ids": windows[:size]}, return_tensors="pt"))
         del windows[:size]
     torch.set_num_threads(threads)
@@ -72,7 +74,10 @@ def main() -> None:
     arguments = parser.parse_args()
     documents = read_corpus(arguments.corpus)
     models = [ROOT / "pretrained" / name for name in arguments.models]
-    ours = [time_inquit(model, arguments.corpus, arguments.device, arguments.threads) for model in models]
+    ours = [
+        time_inquit(model, arguments.corpus, arguments.device, arguments.threads)
+        for model in models
+    ]
     print("| Model | inquit, articles/s | Peak MiB | Transformers' encoder alone, articles/s |")
     print("|---|--:|--:|--:|")
     for model, (seconds, memory) in zip(models, ours, strict=True):

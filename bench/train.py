@@ -1,6 +1,6 @@
 """Times one epoch of `inquit train` beside Transformers, on random weights of one shape.
 
-All take steps of 8 windows, with dropout and fused AdamW; in bfloat16 on a GPU and float32 on a CPU.
+All take steps of 8 windows with dropout and fused AdamW, in bfloat16 on a GPU and else in float32.
 `transformers` is the paper's recipe: shuffled, with gradient checkpointing. `transformers-tuned` is
 sorted by length and has none. Loading and saving are left out.
 """
@@ -43,7 +43,9 @@ def inquit(config: Path, softmax: str, arguments: argparse.Namespace) -> Result:
 
 
 def list_lengths(model: Path, sample: Path) -> Lengths:
-    lines = subprocess.check_output([INQUIT, "linearize", "-m", model, "--method", "partial", sample])
+    lines = subprocess.check_output(
+        [INQUIT, "linearize", "-m", model, "--method", "partial", sample]
+    )
     windows = map(json.loads, lines.splitlines())
     return [(len(window["sourceIds"]), len(window["targetIds"])) for window in windows]
 

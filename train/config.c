@@ -32,11 +32,11 @@ static const IqKey keys[] = {
      "The label map for splits that are brat folders"},
     {"train.epochs", IQ_KEY_INT, FIELD(train.epochs), "100", "Passes over the training split", 1,
      MILLION},
-    {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8", "Examples in an optimiser step",
+    {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8", "Examples in an optimiser step, on all GPUs together",
      1, MILLION},
     {"train.batch_pieces", IQ_KEY_INT, FIELD(train.batch_pieces), "4096",
      "Pieces, with padding, in one forward pass. A larger batch accumulates its gradient over "
-     "several",
+ "several",
      1, G_MAXINT},
     {"train.learning_rate", IQ_KEY_NUMBER, FIELD(train.learning_rate), "5e-4",
      "AdamW's peak rate, which then falls linearly to zero", 0, G_MAXFLOAT},

@@ -1,6 +1,6 @@
-/* A block takes one beam of one head of one sequence. Its threads form crews that read one row of the
- * cache together, eight values each. Every crew keeps a softmax of its own over the positions that
- * it takes, and the block merges them at the end.
+/* A block takes one beam of one head of one sequence. Its threads form crews that read one row of
+ * the cache together, eight values each. Every crew keeps a softmax of its own over the positions
+ * that it takes, and the block merges them at the end.
  *
  * NVRTC compiles this behind step_attention.h, with THREADS, WIDTH (a power of two from 8 to 256)
  * and NARROW (bfloat16, not float32) defined. It keeps to C, so that a test can run it on a CPU. */
@@ -8,10 +8,12 @@
 #define SHARE 8
 #define CREW (WIDTH / SHARE)
 
-typedef union __align__(16) {
+typedef union __align__(16)
+{
     float wide[SHARE / 2];
     unsigned pairs[SHARE / 2];
-} Chunk;
+}
+Chunk;
 
 typedef union {
     float value;
