@@ -1,4 +1,4 @@
-#include "infer/encoder/encoder.h"
+#include "infer/encoder/spans/spans.h"
 #include "infer/seq2seq/seq2seq.h"
 #include "tests/infer/support.h"
 
@@ -114,6 +114,17 @@ TEST(no_quote_is_cut_short_by_a_reach_or_a_section)
     const char *groups = predict(model, corpus);
     g_auto(GStrv) parts = g_strsplit(groups, "quote=0-600 cue=0-600 speaker=0-600", -1);
     CHECK(g_strv_length(parts) == 3 && !strstr(strchr(groups, ';') + 1, ";"));
+}
+
+TEST(a_sure_quote_inside_a_slightly_longer_one_stays_a_group_of_its_own)
+{
+    g_autoptr(IqGroup) outer = iq_group_new("Indirect", NULL), inner = iq_group_new("Direct", NULL);
+    iq_group_add(outer, IQ_QUOTE, (IqRange){0, 30});
+    iq_group_add(inner, IQ_QUOTE, (IqRange){3, 30});
+    outer->confidence = inner->confidence = 0.9;
+    CHECK(!spans_are_one_group(outer, inner));
+    outer->confidence = inner->confidence = 0.4;
+    CHECK(spans_are_one_group(outer, inner));
 }
 
 TEST(a_tagger_scores_every_word_but_hidden_punctuation)

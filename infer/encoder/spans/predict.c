@@ -1,8 +1,14 @@
 #include "base/progress.h"
 #include "infer/encoder/spans/spans.h"
 
+#include <math.h>
+
 /* An anchor below the threshold can still add to a neighbour that finds the same quote. */
-static const double least_anchor = 0.03, same_quote = 0.7;
+static const double least_anchor = 0.03, same_quote = 0.8;
+/* A word helps an F1 score once its probability passes half of that score. */
+static const double least_member = 0.4;
+/* How heavily doubt about a group's words weighs on its confidence. */
+static const double doubt_power = 3;
 
 enum {
     READINGS_AT_ONCE = 48
@@ -80,14 +86,20 @@ static void conclude(Search *search, SpansReading reading, const float *membersh
         ((const IqExample *)search->examples->pdata[reading.example])->tokens.begin - section.begin;
     g_autoptr(IqGroup) group = iq_group_new(likeliest(scheme->types, labels),
                                             likeliest(scheme->media, labels + scheme->types->len));
-    group->confidence = iq_floats(search->starts)[reading.anchor * spans->slots + reading.slot];
-    for (int w = reading.words.begin; w < reading.words.end; w++)
-        for (int k = 0; k < spans->parts; k++)
-            if (*membership++ > 0)
-                iq_group_add(group, k == 0 ? IQ_QUOTE : scheme->roles->pdata[k - 1],
-                             (IqRange){w + shift, w + shift + 1});
+    double sureness = 0;
+    for (int w = reading.words.begin, members = 0; w < reading.words.end; w++)
+        for (int k = 0; k < spans->parts; k++) {
+            double probability = 1 / (1 + expf(-*membership++));
+            if (!(probability > least_member))
+                continue;
+            iq_group_add(group, k == 0 ? IQ_QUOTE : scheme->roles->pdata[k - 1],
+                         (IqRange){w + shift, w + shift + 1});
+            sureness += (probability - sureness) / ++members;
+        }
     if (iq_group_quote(group)->len == 0)
         return;
+    group->confidence = iq_floats(search->starts)[reading.anchor * spans->slots + reading.slot] *
+                        pow(sureness, doubt_power);
     IqRange tokens = iq_group_extent(group);
     if (widen(&reading, (IqRange){tokens.begin - shift, tokens.end - shift}, section))
         g_array_append_val(search->pending, reading);
@@ -128,7 +140,15 @@ static int surest_first(const void *a, const void *b)
                       (*(const IqGroup *const *)a)->confidence);
 }
 
-/* Anchors of one slot that find nearly the same quote are one group, and pool their confidence. */
+/* Two guesses at where one quote starts share their probability. Two that are both likely are two
+ * quotes, however alike: one may hold the other and a few words more. */
+bool spans_are_one_group(const IqGroup *a, const IqGroup *b)
+{
+    double similarity = iq_ranges_similarity(iq_group_quote(a), iq_group_quote(b));
+    return similarity == 1 || (similarity > same_quote && a->confidence + b->confidence <= 1);
+}
+
+/* The anchors of one slot that are one group pool their confidence. */
 static void pool(GPtrArray *candidates, double threshold, GPtrArray *groups)
 {
     g_ptr_array_sort(candidates, surest_first);
@@ -136,8 +156,7 @@ static void pool(GPtrArray *candidates, double threshold, GPtrArray *groups)
         IqGroup *group = candidates->pdata[i];
         for (int j = i + 1; group && j < iq_len(candidates); j++) {
             const IqGroup *other = candidates->pdata[j];
-            if (other &&
-                iq_ranges_similarity(iq_group_quote(group), iq_group_quote(other)) > same_quote) {
+            if (other && spans_are_one_group(group, other)) {
                 group->confidence = MIN(group->confidence + other->confidence, 1);
                 iq_group_free(g_steal_pointer(&candidates->pdata[j]));
             }

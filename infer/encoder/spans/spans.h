@@ -78,3 +78,5 @@ Tensor spans_loss(Scope *outer, const IqModel *model, const IqPass *pass, const 
                   const GPtrArray *examples);
 bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                    GError **error);
+/* Whether two anchors of one slot have found the same group. */
+bool spans_are_one_group(const IqGroup *a, const IqGroup *b);
