@@ -89,6 +89,7 @@ static bool run(char **arguments, GError **error)
 
 int main(int argc, char **argv)
 {
+    atc_limit_kernel_caches();
     g_autoptr(GError) error = NULL;
     if (argc >= 4 && run(argv + 1, &error))
         return 0;

@@ -27,6 +27,7 @@ int main(int argc, char **argv)
     /* Only this category, so that numbers keep their decimal point. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_set_prgname("inquit");
+    atc_limit_kernel_caches();
     console_start();
     g_autoptr(GError) error = NULL;
     bool ok = true;

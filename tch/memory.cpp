@@ -2,6 +2,7 @@
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/CachingDeviceAllocator.h>
+#include <cstdlib>
 #include <sys/resource.h>
 
 namespace
@@ -43,6 +44,13 @@ int64_t atc_peak_bytes(int device)
         getrusage(RUSAGE_SELF, &usage);
         return usage.ru_maxrss * 1024;
     });
+}
+
+/* oneDNN keeps a kernel for each of the last 1024 shapes. Ours seldom recur, and cost gigabytes. */
+void atc_limit_kernel_caches(void)
+{
+    for (const char *variable : {"ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"})
+        setenv(variable, "64", 0);
 }
 
 void atc_limit_cpu_tensors(int64_t bytes)

@@ -132,6 +132,8 @@ void ato_average(const Tensor *averages, const Tensor *parameters, int count, do
 int atc_cuda_devices(void);
 /* The most bytes that tensors have held on a CUDA device, or that the process has on the CPU. */
 int64_t atc_peak_bytes(int device);
+/* Call first, before there are threads: it sets environment variables. */
+void atc_limit_kernel_caches(void);
 /* Makes the CPU refuse larger tensors as a full GPU would, for tests. 0 lifts the limit. */
 void atc_limit_cpu_tensors(int64_t bytes);
 void atc_set_threads(int count);
