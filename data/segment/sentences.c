@@ -59,7 +59,7 @@ static bool ends_before(const Text *text, int token)
 }
 
 /* As in the corpus, a clause of some length ends at a semicolon, or at a colon if a sentence
- * follows. */
+ * follows. What introduces a quotation is no part of its first clause. */
 static bool clause_ends_before(const Text *text, int token, int length)
 {
     enum {
@@ -107,6 +107,8 @@ static void split_paragraph(const Text *text, IqDocument *document, IqRange para
             iq_document_end_sentence(document, t);
             first = t;
         }
+        if (g_str_equal(word_at(text, t - 1), ":") && g_str_equal(word_at(text, t), "„"))
+            first = t;
         width = width_of(text, t) + (new_line ? 0 : width);
     }
     iq_document_end_sentence(document, paragraph.end);

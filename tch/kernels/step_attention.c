@@ -66,17 +66,27 @@ INLINE float weigh(Softmax *softmax, const Head *head, long first, long count)
     return factor;
 }
 
+/* Spelled out, because GCC would swap the two loops and then fail to vectorise them. */
+INLINE void add_scaled(float *restrict sum, float factor, const float *restrict row, long width)
+{
+    typedef float Line
+        __attribute__((vector_size(LINE_FLOATS * sizeof(float)), aligned(4), may_alias));
+    long i = 0;
+    for (; i + LINE_FLOATS <= width; i += LINE_FLOATS)
+        *(Line *)(sum + i) += factor * *(const Line *)(row + i);
+    for (; i < width; i++)
+        sum[i] += factor * row[i];
+}
+
 INLINE void mix(float *restrict mixed, Softmax *restrict softmax, const Head *head, long beam,
                 long first, long count, long width)
 {
     float factor = weigh(softmax, head, first, count);
     for (long i = 0; i < width; i++)
         mixed[i] *= factor;
-    for (long t = 0; t < count; t++) {
-        const float *restrict value = head->values + row_of(head, beam, first + t) * width;
-        for (long i = 0; i < width; i++)
-            mixed[i] += softmax->weights[t] * value[i];
-    }
+    for (long t = 0; t < count; t++)
+        add_scaled(mixed, softmax->weights[t], head->values + row_of(head, beam, first + t) * width,
+                   width);
 }
 
 INLINE Head find_head(const AtStepAttention *a, long sequence, long index, long width)

@@ -39,6 +39,14 @@ TEST(closing_marks_stay_with_their_sentence)
                "» Geh ! « , rief er . | „ Warum ? “ fragte sie . | Er : \" So . \" | \" Ach . \"");
 }
 
+TEST(a_semicolon_ends_a_long_clause_whose_frame_does_not_count)
+{
+    CHECK_TEXT(cut("Der Rat hat lange über alles gestritten; nun ruht er."),
+               "Der Rat hat lange über alles gestritten ; | nun ruht er .");
+    CHECK_TEXT(cut("Die neue Wirtin rief allen zu: „Kommt; es eilt.“"),
+               "Die neue Wirtin rief allen zu : „ Kommt ; es eilt . “");
+}
+
 TEST(headings_end_at_their_line_and_wrapped_lines_do_not)
 {
     CHECK_TEXT(cut("Wetter\nAm Abend zieht von Westen her ein schweres\nGewitter auf\n\nund mehr"),
