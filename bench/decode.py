@@ -74,7 +74,7 @@ def main() -> None:
             results[system] = Result(answer["seconds"], answer["peak_mib"])
         lengths = answer["lengths"]
         by_length = sorted(lengths, reverse=True)
-        sizes = ([4, 1] if arguments.on_cpu else [32, 16, 64])[: 1 if arguments.quick else None]
+        sizes = ([1, 4] if arguments.on_cpu else [32, 16, 64])[: 1 if arguments.quick else None]
         results["transformers"] = t5.apart(transformers, model, lengths, 8, arguments)
         results["transformers-tuned"] = min(
             t5.apart(transformers, model, by_length, size, arguments) for size in sizes

@@ -277,9 +277,19 @@ Tensor atg_lstm(Scope *s, Tensor x, const Tensor weights[4])
     });
 }
 
+/* A CPU has no fused kernel with dropout, and libtorch's stand-in draws its mask slowly. */
+static at::Tensor attend_with_dropout(const at::Tensor &q, const at::Tensor &k, const at::Tensor &v,
+                                      const at::Tensor &bias, double rate, double scale)
+{
+    at::Tensor scores = q.mul(scale).matmul(k.mT());
+    return dropout((bias.defined() ? scores.add_(bias) : scores).softmax(-1), rate).matmul(v);
+}
+
 Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,
                      double scale)
 {
+    if (dropout > 0 && tch::guard([&] { return get(q).is_cpu(); }))
+        RETURN_TENSOR(s, attend_with_dropout(get(q), get(k), get(v), get(bias), dropout, scale));
     /* cuDNN's kernel compiles anew for each length, and has misread masks. */
     at::globalContext().setSDPUseCuDNN(false);
     RETURN_TENSOR(s, at::scaled_dot_product_attention(get(q), get(k), get(v), get_optional(bias),

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+enum {
+    CPU_PASS_PIECES = 512
+};
+
 IqLearner iq_learner_start(IqModel *model, const IqConfig *config, const GPtrArray *examples,
                            int total_steps, AtGroup *group)
 {
@@ -14,6 +18,9 @@ IqLearner iq_learner_start(IqModel *model, const IqConfig *config, const GPtrArr
     learner.optimizer = iq_optimizer_new(model->parameters, config, total_steps, group);
     if (model->manifest.settings.precision == IQ_PRECISION_BF16)
         learner.pass.type = AT_BFLOAT16;
+    /* T5 pads a pass to its longest example, and a CPU gains nothing from a large one. */
+    if (model->pass.device == AT_CPU && model->manifest.method->has_train_window)
+        learner.pieces = MIN(learner.pieces, CPU_PASS_PIECES);
     learner.pass.dropout = config->train.dropout;
     learner.pass.encoder_dropout = config->train.encoder_dropout;
     learner.pass.checkpointing = config->train.gradient_checkpointing;

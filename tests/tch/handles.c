@@ -64,6 +64,21 @@ static double largest_difference(Scope *s, Tensor a, Tensor b)
     return at_item(atg_amax(s, atg_reshape(s, atg_abs(s, atg_sub(s, a, b)), DIMS(-1)), 0));
 }
 
+TEST(attention_with_dropout_is_attention_on_average)
+{
+    enum {
+        DRAWS = 4000
+    };
+    SCOPE(s);
+    atc_seed(1);
+    Tensor x = atg_randn(s, DIMS(1, 2, 5, 8)), bias = atg_randn(s, DIMS(1, 2, 5, 5));
+    Tensor many = atg_add(s, x, atg_full(s, DIMS(DRAWS, 1, 1, 1), 0, AT_FLOAT32, AT_CPU));
+    Tensor expected = atg_attention(s, x, x, x, bias, 0, 0.1);
+    Tensor dropped = atg_attention(s, many, many, many, bias, 0.2, 0.1);
+    CHECK(largest_difference(s, expected, dropped) > 0.2);
+    CHECK_NEAR(largest_difference(s, expected, atg_mean(s, dropped, 0)), 0, 0.05);
+}
+
 TEST(every_way_to_multiply_gives_the_same_product_and_gradients)
 {
     SCOPE(s);

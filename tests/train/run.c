@@ -134,7 +134,7 @@ TEST(training_shrinks_its_passes_until_they_fit)
 {
     test_tiny_run("partial");
     double expected = last_loss("train.batch_size=24");
-    atc_limit_cpu_tensors(600000);
+    atc_limit_cpu_tensors(220000);
     CHECK_NEAR(last_loss("train.batch_size=24") / expected, 1, 1e-4);
     CHECK_CONTAINS(test_messages(), "out of memory; going on with \"train.batch_pieces\"");
     RUN("printf '{\"tokens\": [%%s], \"labels\": [%%s]}' $(seq -s, -f '\"%%g\"' 200) $(yes 1 | "
