@@ -139,5 +139,6 @@ GPtrArray *iq_ranks_predict(AtGroup *group, const IqModel *model, const GPtrArra
         g_ptr_array_add(share, g_memdup2(&example, sizeof example));
     }
     g_autoptr(GPtrArray) own = iq_model_predict(model, documents, share, error);
-    return iq_ranks_agree(group, own != NULL, error) ? exchange(group, corpus, own, error) : NULL;
+    return iq_ranks_agree(group, own != NULL, error) && own ? exchange(group, corpus, own, error)
+                                                            : NULL;
 }

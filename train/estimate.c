@@ -73,11 +73,12 @@ bool iq_estimate_memory(const IqConfig *config, int ranks, bool on_cuda, double 
         files ? iq_json_load_optional(files->folder, "config.json", error) : NULL;
     if (!shape)
         return false;
-    Size size = (iq_methods[config->method]->has_train_window ? size_of_t5 : size_of_encoder)(
-        config, shape, on_cuda);
+    bool is_t5 = iq_methods[config->method]->has_train_window;
+    /* On a CPU, T5's largest pass is one whole window. */
+    double pieces = is_t5 && !on_cuda ? config->settings.train_window : config->train.batch_pieces;
+    Size size = (is_t5 ? size_of_t5 : size_of_encoder)(config, shape, on_cuda);
     /* A gradient, two moments, and maybe an average. */
     double states = (config->train.average > 0 ? 4 : 3) * size.learning / ranks;
-    *gib = libraries + (4 * (size.weights + states) + size.per_piece * config->train.batch_pieces) /
-                           bytes_in_gib;
+    *gib = libraries + (4 * (size.weights + states) + size.per_piece * pieces) / bytes_in_gib;
     return true;
 }

@@ -155,11 +155,26 @@ static char *name_part(const cJSON *key, const cJSON *value)
     return part;
 }
 
+/* The model, the method, then the rest by name: reordering a file must not rename its cells. */
+static int compare_axes(const void *a, const void *b)
+{
+    const char *first = (*(const cJSON *const *)a)->string,
+               *second = (*(const cJSON *const *)b)->string;
+    for (const char *const *key = (const char *[]){"model", "method", NULL}; *key; key++)
+        if (g_str_equal(first, *key) != g_str_equal(second, *key))
+            return g_str_equal(first, *key) ? -1 : 1;
+    return strcmp(first, second);
+}
+
 static const char *name_cell(const Grid *grid, const cJSON *values)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    const cJSON *value, *other;
-    cJSON_ArrayForEach (value, values) {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (cJSON *value = values->child; value; value = value->next)
+        g_ptr_array_add(sorted, value);
+    g_ptr_array_sort(sorted, compare_axes);
+    for (int i = 0; i < iq_len(sorted); i++) {
+        const cJSON *value = sorted->pdata[i], *other;
         g_autofree char *part = name_part(value, value), *text = iq_json_line(value);
         g_string_append_printf(name, "%s%s", name->len > 0 ? "_" : "", part);
         int alike = 0;

@@ -36,5 +36,5 @@ static inline IqCell *iq_table_cell(const IqTable *table, int row, int column)
 
 static inline int iq_table_rows(const IqTable *table)
 {
-    return iq_len(table->cells) / iq_len(table->columns);
+    return iq_len(table->cells) / MAX(iq_len(table->columns), 1);
 }

@@ -50,7 +50,7 @@ typedef struct IqT5Pool IqT5Pool;
 
 IqT5Pool *iq_t5_pool_new(const IqT5 *t5, const IqPass *pass, int beams);
 /* Encodes a source, which becomes the last. */
-void iq_t5_pool_add(IqT5Pool *pool, const GArray *source);
+void iq_t5_pool_add(IqT5Pool *pool, const GArray *pieces);
 /* Those behind it move up. */
 void iq_t5_pool_remove(IqT5Pool *pool, int index);
 Tensor iq_t5_pool_step(Scope *outer, IqT5Pool *pool, const int *parents, const int *tokens);

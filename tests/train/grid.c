@@ -33,6 +33,9 @@ TEST(cells_get_names_of_their_own_inside_the_folder)
     CHECK(cell[0].name != cell[1].name && g_str_has_prefix(cell[0].name, "x-"));
     CHECK_TEXT(cell[2].config.output, "out/-.");
     CHECK_TEXT(cell[3].name, "a-b");
+    g_autoptr(GArray) reordered =
+        OK(load("{'grid': {'train.seed': [1], 'method': ['copy'], 'model': ['m']}}", ERROR));
+    CHECK_TEXT(g_array_index(reordered, IqGridCell, 0).name, "m_copy_seed-1");
 }
 
 TEST(a_slip_in_a_grid_is_named_before_anything_runs)
