@@ -169,7 +169,7 @@ GPtrArray *iq_cached_examples(const char *folder, const IqModel *model, const GP
 {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* it would print */
     g_autofree char *path = cache_path(folder, model, corpus, purpose);
-    g_autoptr(FILE) turn = wait_for_turn(path);
+    G_GNUC_UNUSED g_autoptr(FILE) turn = wait_for_turn(path);
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         GPtrArray *stored = read_examples(path);
         if (stored)

@@ -204,7 +204,8 @@ bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error
 {
     *state = (IqRunState){0};
     g_auto(Loop) loop = {.run = *training, .state = state};
-    if (!iq_ranks_agree(training->group, prepare(&loop, error), error))
+    bool ready = prepare(&loop, error);
+    if (!iq_ranks_agree(training->group, ready, error) || !ready)
         return false;
     bool same = iq_ranks_share(training->group, state->step) == state->step ||
                 iq_fail_input(error, "%s must be on a file system that all ranks share",

@@ -26,7 +26,7 @@ static void answer(const Server *server, const char *request, int client)
         g_string_append(reply, "\r\n");
         if (server->damage)
             content[size / 2]++;
-        if (g_str_equal(words[0], "GET"))
+        if (g_strcmp0(words[0], "GET") == 0)
             g_string_append_len(reply, content + first, (gssize)(size - first));
     }
     send(client, reply->str, reply->len, MSG_NOSIGNAL);
