@@ -38,11 +38,10 @@ def has_marks(document: Any) -> bool:
 
 
 def with_marks(pair: str, document: Any) -> Any:
-    return json.loads(
-        json.dumps(document, ensure_ascii=False).translate(
-            {ord(old): json.dumps(new)[1:-1] for old, new in zip("„“", pair, strict=True)}
-        )
-    )
+    """The name stays, as the scorer pairs documents by it."""
+    marks = {ord(old): json.dumps(new)[1:-1] for old, new in zip("„“", pair, strict=True)}
+    changed = json.loads(json.dumps(document, ensure_ascii=False).translate(marks))
+    return {**changed, "documentName": document["documentName"]}
 
 
 def in_gold_tokens(predicted: Any, gold: Any) -> Any:

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from support import EXAMPLES, T5_MODELS, download, inquit, probe, relative_error
 from torch.nn.utils.rnn import pad_sequence
 
-STEPS, RATE, WARMUP_STEPS, DECAY, LENGTH_LIMIT = 10, 5e-4, 2, 0.01, 0.8
+STEPS, RATE, WARMUP_STEPS, DECAY, LENGTH_LIMIT = 10, 2.5e-4, 2, 0.01, 0.8
 
 
 def load(folder):

@@ -1,5 +1,5 @@
-#include "train/config.h"
 #include "tests/support/test.h"
+#include "train/grid.h"
 
 static bool load(IqConfig *config, const char *members, const char *assignment)
 {
@@ -38,7 +38,10 @@ TEST(every_committed_configuration_loads)
     for (int i = 0; i < iq_len(names); i++) {
         g_autofree char *path =
             g_build_filename(TEST_SOURCE_FOLDER "/configs", names->pdata[i], NULL);
-        OK(iq_config_load(&(IqConfig){0}, path, NULL, ERROR));
+        if (g_str_has_suffix(path, "-sweep.json"))
+            g_array_unref(OK(iq_grid_load(path, NULL, &(const char *){NULL}, ERROR)));
+        else
+            OK(iq_config_load(&(IqConfig){0}, path, NULL, ERROR));
     }
 }
 
