@@ -114,7 +114,8 @@ function highlight(text, own, other) {
     }
     paragraph.append(node);
   }
-  paragraph.onmouseover = (event) => focus(paragraph, event.target.dataset.groups?.split(" ").at(-1));
+  // Not mouseover, which also fires when a click on a row scrolls the text under the pointer.
+  paragraph.onmousemove = (event) => focus(paragraph, event.target.dataset.groups?.split(" ").at(-1));
   paragraph.onmouseleave = () => focus(paragraph);
   return paragraph;
 }
