@@ -212,10 +212,9 @@ static void append_record(GString *text, const IqSystem *system, int split)
 /* One table for programs: a record for each system and split. */
 static void write_csv(const GPtrArray *systems, GString *text)
 {
-    static const char *const kinds[] = {"precision", "recall", "f1"};
     g_string_append(text, "split,model,size,method,variant,source,hardware,runs,");
     for (int f = 0; f < 2 * IQ_FIGURES; f++)
-        g_string_append_printf(text, "%s_%s%s,", iq_metric_names[f / 6], kinds[f / 2 % 3],
+        g_string_append_printf(text, "%s_%s%s,", iq_metric_names[f / 6], iq_figure_names[f / 2 % 3],
                                f % 2 ? "_deviation" : "");
     g_string_append(
         text,

@@ -10,6 +10,8 @@ static const char published_json[] =
 static const char *const sizes[] = {"tiny", "small", "base", "large", "xl",
                                     "3b",   "xxl",   "11b",  NULL};
 
+const char *const iq_figure_names[] = {"precision", "recall", "f1"};
+
 int iq_compare_sizes(const char *a, const char *b)
 {
     for (const char *const *size = sizes; *size && !g_str_equal(a, b); size++)
@@ -137,7 +139,6 @@ static IqSpread spread_of(const double *values, int count)
 /* A split counts only if every run has it. */
 static void summarize_split(IqSystem *system, int split)
 {
-    static const char *const kinds[] = {"precision", "recall", "f1"};
     int count = iq_len(system->runs);
     g_autofree double *values = g_new(double, count);
     g_autofree const GArray **tallies = g_new(const GArray *, count);
@@ -146,7 +147,7 @@ static void summarize_split(IqSystem *system, int split)
             const IqRunRecord *run = system->runs->pdata[r];
             const cJSON *scores = iq_json_get(run->scores, iq_reported_splits[split]);
             values[r] = 100 * iq_json_number(iq_json_get(scores, iq_metric_names[f / 3]),
-                                             kinds[f % 3], NAN);
+                                             iq_figure_names[f % 3], NAN);
             tallies[r] = run->joint[split];
         }
         system->figures[split][f] = spread_of(values, count);

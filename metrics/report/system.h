@@ -10,6 +10,8 @@ enum {
     IQ_JOINT_F1 = 3 * IQ_METRIC_JOINT + 2
 };
 
+extern const char *const iq_figure_names[IQ_FIGURES / IQ_REPORTED_METRICS];
+
 /* NaN where it is unknown; the deviation is unknown for one run. */
 typedef struct {
     double mean, deviation;
