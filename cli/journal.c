@@ -60,6 +60,7 @@ static bool rewind_partial(Journal *journal, bool resume, GError **error)
         return (ftruncate(fileno(journal->stream), bytes) == 0 &&
                 fseeko(journal->stream, 0, SEEK_END) == 0) ||
                iq_fail_errno(error, "write", journal->partial);
+    iq_remove_temporaries(journal->partial);
     g_autoptr(GPtrArray) names = unfinished ? NULL : iq_list_folder(journal->partial, NULL);
     for (guint i = 0; names && i < names->len; i++)
         unlinkat(fileno(journal->stream), names->pdata[i], 0);

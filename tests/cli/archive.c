@@ -30,7 +30,8 @@ TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
         RUN(PREDICT "- --format %s -o whole < in.jsonl", *format);
         start_and_kill(*format);
         CHECK(!iq_file_exists(".", "out"));
-        RUN("[ -d out.partial ] || printf 'a torn line' >> out.partial");
+        RUN("if [ -d out.partial ]; then echo torn > out.partial/.inquit-torn00; "
+            "else printf 'a torn line' >> out.partial; fi");
         REFUSED(1, "--resume", PREDICT "- --format %s -o out < in.jsonl", *format);
         REFUSED(1, "not the same", "tail -n +2 in.jsonl | " PREDICT "- --format %s -o out --resume",
                 *format);
