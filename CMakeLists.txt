@@ -48,12 +48,13 @@ function(embed path)
 endfunction()
 foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
     data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
+    data/parse/labels.json statements/cues.txt statements/time/words.txt
     metrics/report/published.json tch/kernels/step_attention.h tch/kernels/step_attention.cu)
   embed(${path})
 endforeach()
 
 # The folders that need no libtorch.
-sources_in(core_sources base data linearize metrics model/weights)
+sources_in(core_sources base data linearize metrics statements coref model/weights)
 add_library(inquit_core OBJECT ${core_sources})
 target_link_libraries(inquit_core PUBLIC inquit_options)
 

@@ -2,6 +2,7 @@
 
 #include "base/checksum.h"
 #include "base/progress.h"
+#include "cli/command.h"
 #include "cli/console.h"
 #include "data/corpus.h"
 
@@ -122,11 +123,7 @@ static bool finish(const Job *job, GError **error)
         journal_abandon(journal);
     else if (!iq_writer_finish(writer, error) || !journal_commit(journal, job->failed == 0, error))
         return false;
-    if (job->failed > 0)
-        return iq_fail_input(error, "%ld of %ld documents failed", job->failed, job->inputs);
-    return job->inputs > 0 ||
-           iq_fail_input(error, "the input holds no documents; in a folder, inquit reads .txt, "
-                                ".json, .jsonl, .csv and .tsv files");
+    return check_failures(job->inputs, job->failed, error);
 }
 
 bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,

@@ -23,6 +23,16 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
     return fail_usage(error, "there is no command \"%s\"", name);
 }
 
+bool check_failures(long inputs, long failed, GError **error)
+{
+    if (failed > 0)
+        return iq_fail_input(error, "%ld of %ld documents failed", failed, inputs);
+    return inputs > 0 ||
+           iq_fail_input(error,
+                         "the input holds no documents; in a folder, inquit reads .txt, "
+                         ".json, .jsonl, .csv and .tsv files, and parses from .conllu and .conll");
+}
+
 static bool start_ranks(DeviceOptions *options, GError **error)
 {
     enum {

@@ -7,7 +7,7 @@
 typedef bool Command(char ***arguments, GError **error);
 Command command_train, command_predict, command_eval, command_linearize, command_data,
     command_shrink, command_sweep, command_report;
-Command command_data_check, command_data_convert;
+Command command_data_check, command_data_convert, command_data_tokenize;
 
 typedef struct {
     const char *name; /* NULL ends a list */
@@ -20,6 +20,9 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
               GError **error);
 
 #define fail_usage(error, ...) iq_fail(error, IQ_ERROR_USAGE, __VA_ARGS__)
+
+/* Fails if any of a stream's documents did, or if there were none. */
+bool check_failures(long inputs, long failed, GError **error);
 
 /* For the commands that run a network. */
 typedef struct {

@@ -107,6 +107,7 @@ bool command_data(char ***arguments, GError **error)
         {"convert", command_data_convert,
          "Read brat, SpkAtt or Redewiedergabe, and write any format"},
         {"check", command_data_check, "Count what a corpus holds, and warn of its faults"},
+        {"tokenize", command_data_tokenize, "Cut texts into words and sentences"},
         {"split", split, "Deal a corpus into train, dev and test"},
         {NULL},
     };

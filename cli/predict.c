@@ -1,9 +1,11 @@
 #include "cli/archive.h"
 #include "cli/command.h"
 #include "cli/destination.h"
+#include "cli/inputs.h"
 
 typedef struct {
-    char *model, *output, *format, *input_format, *encoding, *text_field, *abbreviations;
+    char *model, *output, *format;
+    InputOptions input;
     int beams, batch_pieces;
     double threshold;
     gboolean resume;
@@ -12,11 +14,10 @@ typedef struct {
 
 static void options_clear(Options *options)
 {
-    char *strings[] = {options->model,        options->output,   options->format,
-                       options->input_format, options->encoding, options->text_field,
-                       options->abbreviations};
-    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
-        g_free(strings[i]);
+    g_free(options->model);
+    g_free(options->output);
+    g_free(options->format);
+    input_options_clear(&options->input);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -30,14 +31,7 @@ static bool parse(char ***arguments, Options *options, GError **error)
         {"format", 0, 0, G_OPTION_ARG_STRING, &options->format,
          "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Finish an interrupted job for OUT"},
-        {"input-format", 0, 0, G_OPTION_ARG_STRING, &options->input_format,
-         "text, json, jsonl or csv (default: by each file's extension)", "F"},
-        {"text-field", 0, 0, G_OPTION_ARG_STRING, &options->text_field,
-         "The field or column that holds the text (default: text)", "NAME"},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &options->encoding,
-         "The input's encoding (default: UTF-8)", "E"},
-        {"abbreviations", 0, 0, G_OPTION_ARG_FILENAME, &options->abbreviations,
-         "Further words whose full stop ends no sentence", "FILE"},
+        INPUT_ENTRIES(&options->input),
         {"beams", 0, 0, G_OPTION_ARG_INT, &options->beams,
          "Hypotheses in the search (default: the model's)", "N"},
         {"batch-pieces", 0, 0, G_OPTION_ARG_INT, &options->batch_pieces,
@@ -65,24 +59,6 @@ static bool parse(char ***arguments, Options *options, GError **error)
     if (!options->model)
         options->model = g_strdup(IQ_DEFAULT_MODEL);
     return true;
-}
-
-static IqReader *open_inputs(const Options *options, char *const *inputs, GError **error)
-{
-    static const char *const names[] = {[IQ_INPUT_AUTO] = "auto",
-                                        [IQ_INPUT_TEXT] = "text",
-                                        [IQ_INPUT_JSON] = "json",
-                                        [IQ_INPUT_JSONL] = "jsonl",
-                                        [IQ_INPUT_CSV] = "csv"};
-    for (IqInputFormat format = IQ_INPUT_AUTO; format < G_N_ELEMENTS(names); format++)
-        if (!options->input_format || g_ascii_strcasecmp(options->input_format, names[format]) == 0)
-            return iq_reader_new((const char *const *)inputs,
-                                 (IqReadOptions){format, false, options->encoding,
-                                                 options->text_field, options->abbreviations},
-                                 error);
-    fail_usage(error, "--input-format is text, json, jsonl or csv, not \"%s\"",
-               options->input_format);
-    return NULL;
 }
 
 static IqModel *load_model(const Options *options, GError **error)
@@ -119,7 +95,7 @@ bool command_predict(char ***arguments, GError **error)
     AtGroup *group = options.device.group;
     const IqOutputFormat *format = iq_output_format_choose(options.format, options.output, error);
     bool ok = format && destination_check(options.output, format->is_folder, inputs, error);
-    g_autoptr(IqReader) reader = ok ? open_inputs(&options, inputs, error) : NULL;
+    g_autoptr(IqReader) reader = ok ? inputs_open(&options.input, inputs, error) : NULL;
     ok = reader && (atd_size(group) == 1 || iq_reader_size(reader) > 0 ||
                     fail_usage(error, "several ranks need files to read, not a pipe or nothing"));
     g_autoptr(IqModel) model = ok ? load_model(&options, error) : NULL;

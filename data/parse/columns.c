@@ -1,0 +1,170 @@
+#include "data/parse/columns.h"
+
+static const char *const column_names[IQ_COLUMNS] = {
+    "id",   "form",   "lemma", "upos", "pos", "feats",  "number",   "gender",
+    "head", "deprel", "parse", "misc", "ne",  "accent", "boundary", "coref"};
+
+#define CONLL_X "id form lemma upos pos feats head deprel _ "
+
+bool iq_columns_from_names(IqColumns *columns, const char *names, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(names, -1);
+    g_auto(GStrv) list = g_strsplit_set(lower, " ,;\t", -1);
+    *columns = (IqColumns){0};
+    for (IqColumn column = IQ_ID; column < IQ_COLUMNS; column++)
+        columns->place[column] = -1;
+    for (char **name = list; *name; name++) {
+        IqColumn column = IQ_ID;
+        while (column < IQ_COLUMNS && !g_str_equal(*name, column_names[column]))
+            column++;
+        if (column < IQ_COLUMNS)
+            columns->place[column] = columns->count;
+        else if (**name && !iq_among(*name, "_ doc part index speaker nucleus xpos deps"))
+            return iq_fail(error, IQ_ERROR_USAGE,
+                           "there is no column \"%s\"; write _ for one that is to be ignored",
+                           *name);
+        if (g_str_equal(*name, "xpos"))
+            columns->place[IQ_POS] = columns->count;
+        columns->count += **name != '\0';
+    }
+    bool has_heads = iq_columns_have(columns, IQ_ID) && iq_columns_have(columns, IQ_HEAD) &&
+                     iq_columns_have(columns, IQ_DEPREL);
+    return (iq_columns_have(columns, IQ_FORM) &&
+            (iq_columns_have(columns, IQ_POS) || iq_columns_have(columns, IQ_UPOS)) &&
+            has_heads != iq_columns_have(columns, IQ_BRACKETS)) ||
+           iq_fail(error, IQ_ERROR_USAGE,
+                   "the columns need form, pos or upos, and either parse or id, head and deprel");
+}
+
+bool iq_columns_guess(IqColumns *columns, int count, bool bracketed, GError **error)
+{
+    const char *const layouts[] = {bracketed ? CONLL_X "coref" : CONLL_X "misc",
+                                   CONLL_X "misc coref",
+                                   "doc part index form pos parse lemma number gender speaker ne "
+                                   "accent boundary nucleus coref"};
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
+        if (iq_columns_from_names(columns, layouts[i], NULL) && columns->count == count)
+            return true;
+    columns->count = 0;
+    return iq_fail_input(error,
+                         "CoNLL-U has 10 columns, or 11 with coreference, and DIRNDL has 15, but "
+                         "this line has %d; scripts/parse makes CoNLL-U from text",
+                         count);
+}
+
+const char *iq_cell(const IqColumns *columns, char *const *cells, IqColumn column)
+{
+    const char *cell = iq_columns_have(columns, column) ? cells[columns->place[column]] : "";
+    return g_str_equal(cell, "_") && column != IQ_FORM ? "" : cell;
+}
+
+char *iq_misc_value(const IqColumns *columns, char *const *cells, const char *key)
+{
+    static const char escapes[] = "strnp", meanings[] = " \t\r\n|";
+    const char *c = iq_cell(columns, cells, IQ_MISC);
+    while (c && !(g_str_has_prefix(c, key) && c[strlen(key)] == '='))
+        c = strchr(c, '|') ? strchr(c, '|') + 1 : NULL;
+    if (!c)
+        return NULL;
+    GString *value = g_string_new(NULL);
+    for (c += strlen(key) + 1; *c && *c != '|'; c++) {
+        const char *escape = *c == '\\' && c[1] ? strchr(escapes, *++c) : NULL;
+        g_string_append_c(value, escape ? meanings[escape - escapes] : *c);
+    }
+    return g_string_free(value, FALSE);
+}
+
+/* Reads "Case=Dat|Number=Sing" and "Dat|Sg" alike. */
+static unsigned read_morphology(const char *cell)
+{
+    static const struct {
+        const char *names;
+        IqMorphology bit;
+    } values[] = {{"masc m male", IQ_MASCULINE},
+                  {"fem f female", IQ_FEMININE},
+                  {"neut n neuter", IQ_NEUTER},
+                  {"sing sg sin singular", IQ_SINGULAR},
+                  {"plur pl plu plural", IQ_PLURAL},
+                  {"dat", IQ_IN_DATIVE},
+                  {"gen", IQ_IN_GENITIVE},
+                  {"sub subj", IQ_SUBJUNCTIVE},
+                  {"past", IQ_PAST}};
+    g_autofree char *lower = g_ascii_strdown(cell, -1);
+    unsigned bits = 0;
+    for (char *rest = lower, *feature; (feature = strsep(&rest, "|,"));) {
+        const char *value = strchr(feature, '=') ? strchr(feature, '=') + 1 : feature;
+        for (size_t i = 0; i < G_N_ELEMENTS(values) && !strchr(feature, '['); i++)
+            bits |= iq_among(value, values[i].names) ? values[i].bit : 0;
+    }
+    return bits;
+}
+
+/* For a file without STTS tags. */
+static const char *tag_from_universal(const char *upos, const char *features)
+{
+    static const char *const tags[][3] = {
+        {"VERB", "=Fin", "VVFIN"}, {"VERB", "=Part", "VVPP"}, {"VERB", "", "VVINF"},
+        {"AUX", "=Fin", "VAFIN"},  {"AUX", "=Part", "VAPP"},  {"AUX", "", "VAINF"},
+        {"PRON", "Rel", "PRELS"},  {"PRON", "Reflex", "PRF"}, {"PRON", "Dem", "PDS"},
+        {"PRON", "Ind", "PIS"},    {"PRON", "", "PPER"},      {"DET", "Poss", "PPOSAT"},
+        {"DET", "", "ART"},        {"NOUN", "", "NN"},        {"PROPN", "", "NE"},
+        {"ADJ", "Case", "ADJA"},   {"ADJ", "", "ADJD"},       {"ADP", "", "APPR"},
+        {"NUM", "", "CARD"},       {"CCONJ", "", "KON"},      {"SCONJ", "", "KOUS"},
+        {"PUNCT", "", "$("}};
+    for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
+        if (g_ascii_strcasecmp(upos, tags[i][0]) == 0 && strstr(features, tags[i][1]))
+            return tags[i][2];
+    return upos;
+}
+
+/* Takes `text`. Equal strings share one address. */
+static const char *keep(IqParse *parse, char *text)
+{
+    const char *kept = g_string_chunk_insert_const(parse->document->strings, text);
+    g_free(text);
+    return kept;
+}
+
+/* "B-PER" and "I-PER", or "(PER*", "*" and "*)". */
+static void read_entity(IqParse *parse, IqWord *word, const char *cell, const char **open)
+{
+    bool is_prefixed = *cell && strchr("BIESLU", *cell) && cell[1] == '-';
+    const char *name = cell + (is_prefixed ? 2 : *cell == '(');
+    word->opens_entity = *cell == '(' || (is_prefixed && strchr("BSU", *cell));
+    word->entity = *cell == '*' ? *open
+                   : iq_among(cell, "O -")
+                       ? ""
+                       : keep(parse, g_ascii_strup(name, (gssize)strcspn(name, "*)")));
+    *open = strchr(cell, '*') && !strchr(cell, ')') ? word->entity : "";
+}
+
+static const char *read_tone(IqParse *parse, const char *cell)
+{
+    return g_ascii_strcasecmp(cell, "none") == 0 ? "" : keep(parse, g_ascii_strup(cell, -1));
+}
+
+void iq_word_from_cells(IqParse *parse, const IqColumns *columns, char *const *cells,
+                        const char **entity)
+{
+    const char *features = iq_cell(columns, cells, IQ_FEATS),
+               *tag = iq_cell(columns, cells, IQ_POS);
+    g_autofree char *lemma = g_utf8_strdown(iq_cell(columns, cells, IQ_LEMMA), -1);
+    g_autofree char *named = iq_misc_value(columns, cells, "NER");
+    IqWord word = {
+        .lemma = keep(parse, g_utf8_normalize(lemma, -1, G_NORMALIZE_NFC)),
+        .tag = keep(
+            parse,
+            g_ascii_strup(
+                *tag ? tag : tag_from_universal(iq_cell(columns, cells, IQ_UPOS), features), -1)),
+        .label = keep(parse, g_ascii_strdown(iq_cell(columns, cells, IQ_DEPREL), -1)),
+        .accent = read_tone(parse, iq_cell(columns, cells, IQ_ACCENT)),
+        .boundary = read_tone(parse, iq_cell(columns, cells, IQ_BOUNDARY)),
+        .morphology = read_morphology(features) |
+                      read_morphology(iq_cell(columns, cells, IQ_NUMBER_COLUMN)) |
+                      read_morphology(iq_cell(columns, cells, IQ_GENDER_COLUMN)),
+        .sentence = iq_len(parse->document->sentences),
+        .head = IQ_NO_WORD,
+    };
+    read_entity(parse, &word, named ? named : iq_cell(columns, cells, IQ_ENTITY), entity);
+    g_array_append_val(parse->words, word);
+}
