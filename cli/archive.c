@@ -16,11 +16,11 @@ enum {
 
 typedef struct {
     const IqModel *model;
-    IqReader *reader;
+    Archive archive;
     AtGroup *group;
     IqWriter *writer; /* NULL on the ranks after the first, which read the same and write nothing */
     Journal *journal;
-    GPtrArray *waiting;
+    GPtrArray *waiting, *parses;
     gint64 waiting_tokens;
     long inputs, failed; /* `inputs` counts the failures too */
     GChecksum *checksum; /* of the inputs */
@@ -34,9 +34,9 @@ static char *digest(const Job *job)
 
 static void show_progress(const Job *job)
 {
-    gint64 total = iq_reader_size(job->reader) >> 10;
+    gint64 total = iq_reader_size(job->archive.reader) >> 10;
     g_autofree char *detail = g_strdup_printf("%ld documents", job->inputs);
-    iq_progress("predicting, KiB", iq_reader_position(job->reader) >> 10, total, detail);
+    iq_progress("predicting, KiB", iq_reader_position(job->archive.reader) >> 10, total, detail);
 }
 
 static bool flush(Job *job, GError **error)
@@ -46,10 +46,14 @@ static bool flush(Job *job, GError **error)
     if (!predicted)
         return false;
     console_clear();
-    for (int d = 0; job->writer && d < iq_len(predicted); d++)
+    for (int d = 0; job->writer && d < iq_len(predicted); d++) {
+        if (job->archive.describer)
+            describer_apply(job->archive.describer, predicted->pdata[d], job->parses->pdata[d]);
         if (!iq_writer_add(job->writer, predicted->pdata[d], error))
             return false;
+    }
     g_ptr_array_set_size(job->waiting, 0);
+    g_ptr_array_set_size(job->parses, 0);
     job->waiting_tokens = 0;
     malloc_trim(0); /* or the holes in the heap add up over an archive */
     g_autofree char *checksum = digest(job);
@@ -59,13 +63,23 @@ static bool flush(Job *job, GError **error)
     return true;
 }
 
+static bool queue_parse(Job *job, const IqDocument *document, GError **error)
+{
+    IqParse *parse =
+        job->archive.pairing ? iq_pairing_take(job->archive.pairing, document, error) : NULL;
+    if (parse)
+        g_ptr_array_add(job->parses, parse);
+    return parse || !job->archive.pairing;
+}
+
 /* False at the end. `*document` is NULL for a bad one. */
 static bool read_next(Job *job, IqDocument **document)
 {
     g_autoptr(GError) failure = NULL;
-    if (iq_reader_next(job->reader, document, &failure) && !*document)
+    if (iq_reader_next(job->archive.reader, document, &failure) && !*document)
         return false;
-    if (*document && !iq_model_check(job->model, *document, &failure))
+    if (*document &&
+        !(iq_model_check(job->model, *document, &failure) && queue_parse(job, *document, &failure)))
         g_clear_pointer(document, iq_document_free);
     if (failure && job->writer)
         console_error(failure->message);
@@ -85,6 +99,7 @@ static bool skip_finished(Job *job, GError **error)
             break;
         if (document && job->writer)
             iq_writer_skip(job->writer, document);
+        g_ptr_array_set_size(job->parses, 0);
     }
     if (finished == 0 || !job->writer)
         return true;
@@ -126,16 +141,19 @@ static bool finish(const Job *job, GError **error)
     return check_failures(job->inputs, job->failed, error);
 }
 
-bool predict_archive(const IqModel *model, IqReader *reader, const IqOutputFormat *format,
+bool predict_archive(const IqModel *model, Archive archive, const IqOutputFormat *format,
                      Journal *journal, AtGroup *group, GError **error)
 {
     g_autoptr(IqWriter) writer =
         atd_rank(group) > 0
             ? NULL
             : iq_writer_new(format, model->manifest.scheme, journal->stream, journal->partial);
-    g_autoptr(GPtrArray) waiting = iq_corpus_new();
+    if (writer)
+        writer->with_details = archive.describer != NULL;
+    g_autoptr(GPtrArray) waiting = iq_corpus_new(),
+                         parses = g_ptr_array_new_with_free_func((GDestroyNotify)iq_parse_free);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    Job job = {model, reader, group, writer, journal, waiting, .checksum = checksum};
+    Job job = {model, archive, group, writer, journal, waiting, parses, .checksum = checksum};
     if (!iq_ranks_agree(group, skip_finished(&job, error), error) || !predict_the_rest(&job, error))
         return false;
     return iq_ranks_agree(group, !writer || finish(&job, error), error);

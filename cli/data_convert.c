@@ -1,8 +1,10 @@
 #include "cli/command.h"
+#include "cli/describer.h"
 #include "cli/destination.h"
 #include "data/corpus.h"
 #include "data/excerpts.h"
 #include "data/import/import.h"
+#include "data/parse/pairing.h"
 #include "data/writer.h"
 
 static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GError **error)
@@ -19,6 +21,20 @@ static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GErro
     return ok ? g_steal_pointer(&corpus) : NULL;
 }
 
+static bool describe_all(const GPtrArray *corpus, const char *path, Describer *describer,
+                         GError **error)
+{
+    g_autoptr(IqPairing) pairing =
+        describer_load(describer, error) ? iq_pairing_open(path, (IqConllOptions){0}, error) : NULL;
+    for (int d = 0; pairing && d < iq_len(corpus); d++) {
+        g_autoptr(IqParse) parse = iq_pairing_take(pairing, corpus->pdata[d], error);
+        if (!parse)
+            return false;
+        describer_apply(describer, corpus->pdata[d], parse);
+    }
+    return pairing != NULL;
+}
+
 static GPtrArray *cut_all(GPtrArray *corpus, int tokens)
 {
     if (tokens == 0)
@@ -29,12 +45,23 @@ static GPtrArray *cut_all(GPtrArray *corpus, int tokens)
     return excerpts;
 }
 
+static bool have_details(const GPtrArray *corpus)
+{
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const GPtrArray *groups = ((const IqDocument *)corpus->pdata[d])->groups;
+        if (groups->len > 0 && ((const IqGroup *)groups->pdata[0])->details[IQ_STYLE])
+            return true;
+    }
+    return false;
+}
+
 static bool write_all(const GPtrArray *corpus, const IqOutputFormat *format,
                       Destination *destination, GError **error)
 {
     g_autoptr(IqScheme) scheme = iq_scheme_derive(corpus);
     g_autoptr(IqWriter) writer =
         iq_writer_new(format, scheme, destination->stream, destination->folder.temporary);
+    writer->with_details = have_details(corpus);
     long groups = 0;
     for (int d = 0; d < iq_len(corpus); d++) {
         if (!iq_writer_add(writer, corpus->pdata[d], error))
@@ -50,7 +77,8 @@ static bool write_all(const GPtrArray *corpus, const IqOutputFormat *format,
 bool command_data_convert(char ***arguments, GError **error)
 {
     g_autofree char *output = NULL, *from = NULL, *format_name = NULL, *map = NULL,
-                    *encoding = NULL;
+                    *encoding = NULL, *parses = NULL;
+    g_auto(Describer) describer = {0};
     int tokens = 0;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
@@ -65,6 +93,8 @@ bool command_data_convert(char ***arguments, GError **error)
          "E"},
         {"excerpts", 0, 0, G_OPTION_ARG_INT, &tokens,
          "Cut documents into excerpts of about N tokens, between groups", "N"},
+        PARSES_ENTRY(&parses),
+        DESCRIBER_ENTRIES(&describer),
         {NULL},
     };
     if (!parse_options(arguments, "INPUT…", "Converts an annotated corpus, and says what it drops.",
@@ -77,6 +107,8 @@ bool command_data_convert(char ***arguments, GError **error)
     if (from && !options.importer)
         return fail_usage(
             error, "--from is brat, spkatt, redewiedergabe, latin or json, not \"%s\"", from);
+    if (!describer_check(&describer, parses, error))
+        return false;
     if (tokens < 0)
         return fail_usage(error, "--excerpts must be positive");
     g_autoptr(cJSON) labels = NULL;
@@ -84,9 +116,12 @@ bool command_data_convert(char ***arguments, GError **error)
         return false;
     const IqOutputFormat *format = iq_output_format_choose(format_name, output, error);
     g_auto(Destination) destination = {0};
-    if (!format || !destination_open(&destination, output, format->is_folder, inputs, error))
+    if (!format || !destination_check(output, format->is_folder, (char *[]){parses, NULL}, error) ||
+        !destination_open(&destination, output, format->is_folder, inputs, error))
         return false;
     g_autoptr(GPtrArray) corpus = import_all(inputs, options, error);
+    if (corpus && parses && !describe_all(corpus, parses, &describer, error))
+        return false;
     g_autoptr(GPtrArray) excerpts = corpus ? cut_all(corpus, tokens) : NULL;
     return excerpts && write_all(excerpts, format, &destination, error);
 }

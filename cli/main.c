@@ -16,6 +16,8 @@ static const Subcommand commands[] = {
     {"eval", command_eval, "Score predictions against a gold corpus"},
     {"sweep", command_sweep, "Train a grid of configurations"},
     {"report", command_report, "Make a paper's tables and figures from runs"},
+    {"statements", command_statements, "Find statements in parses, with their target and time"},
+    {"coref", command_coref, "Train, run and score a coreference resolver"},
     {"linearize", command_linearize, "Show the sequences that a T5 model learns from"},
     {"data", command_data, "Work on corpora"},
     {"shrink", command_shrink, "Trim a model's vocabulary and quantise its weights"},

@@ -4,7 +4,8 @@
 #include "cli/inputs.h"
 
 typedef struct {
-    char *model, *output, *format;
+    char *model, *output, *format, *parses;
+    Describer describer;
     InputOptions input;
     int beams, batch_pieces;
     double threshold;
@@ -17,6 +18,8 @@ static void options_clear(Options *options)
     g_free(options->model);
     g_free(options->output);
     g_free(options->format);
+    g_free(options->parses);
+    describer_clear(&options->describer);
     input_options_clear(&options->input);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -32,6 +35,8 @@ static bool parse(char ***arguments, Options *options, GError **error)
          "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Finish an interrupted job for OUT"},
         INPUT_ENTRIES(&options->input),
+        PARSES_ENTRY(&options->parses),
+        DESCRIBER_ENTRIES(&options->describer),
         {"beams", 0, 0, G_OPTION_ARG_INT, &options->beams,
          "Hypotheses in the search (default: the model's)", "N"},
         {"batch-pieces", 0, 0, G_OPTION_ARG_INT, &options->batch_pieces,
@@ -56,6 +61,11 @@ static bool parse(char ***arguments, Options *options, GError **error)
         return fail_usage(error, "--threshold must be from %g to 1", IQ_LEAST_THRESHOLD);
     if (options->batch_pieces < 0)
         return fail_usage(error, "--batch-pieces must be positive");
+    if (!describer_check(&options->describer, options->parses, error))
+        return false;
+    if (g_strcmp0(options->parses, "-") == 0 &&
+        g_strv_contains((const char *const *)*arguments, "-"))
+        return fail_usage(error, "standard input cannot hold both the documents and their parses");
     if (!options->model)
         options->model = g_strdup(IQ_DEFAULT_MODEL);
     return true;
@@ -80,9 +90,9 @@ static bool open_journal(Journal *journal, const Options *options, const IqOutpu
                          const IqSettings *settings, GError **error)
 {
     g_autofree char *name = g_filename_display_name(options->model);
-    g_autofree char *job =
-        g_strdup_printf("--model %s --format %s --beams %d --threshold %g", name, format->name,
-                        settings->decode.beams, settings->decode.threshold);
+    g_autofree char *job = g_strdup_printf(
+        "--model %s --format %s --beams %d --threshold %g%s", name, format->name,
+        settings->decode.beams, settings->decode.threshold, options->parses ? " --parses" : "");
     return journal_open(journal, options->output, format->is_folder, job, options->resume, error);
 }
 
@@ -96,12 +106,21 @@ bool command_predict(char ***arguments, GError **error)
     const IqOutputFormat *format = iq_output_format_choose(options.format, options.output, error);
     bool ok = format && destination_check(options.output, format->is_folder, inputs, error);
     g_autoptr(IqReader) reader = ok ? inputs_open(&options.input, inputs, error) : NULL;
-    ok = reader && (atd_size(group) == 1 || iq_reader_size(reader) > 0 ||
+    bool is_piped =
+        options.parses && !g_file_test(options.parses, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    ok = reader && (atd_size(group) == 1 || (iq_reader_size(reader) > 0 && !is_piped) ||
                     fail_usage(error, "several ranks need files to read, not a pipe or nothing"));
+    g_autoptr(IqPairing) pairing = NULL;
+    if (ok && options.parses)
+        ok = destination_check(options.output, format->is_folder, (char *[]){options.parses, NULL},
+                               error) &&
+             describer_load(&options.describer, error) &&
+             (pairing = iq_pairing_open(options.parses, (IqConllOptions){0}, error));
     g_autoptr(IqModel) model = ok ? load_model(&options, error) : NULL;
     g_auto(Journal) journal = {0};
     ok = model && (atd_rank(group) > 0 ||
                    open_journal(&journal, &options, format, &model->manifest.settings, error));
     return iq_ranks_agree(group, ok, error) &&
-           predict_archive(model, reader, format, &journal, group, error);
+           predict_archive(model, (Archive){reader, pairing, pairing ? &options.describer : NULL},
+                           format, &journal, group, error);
 }

@@ -17,8 +17,7 @@ static void copy_fields(IqDocument *part, const IqDocument *document, IqRange to
 
 static IqGroup *shifted(const IqGroup *group, int shift)
 {
-    IqGroup *copy = iq_group_new(group->type, group->medium);
-    copy->confidence = group->confidence;
+    IqGroup *copy = iq_group_new_like(group);
     for (int p = 0; p < iq_len(group->parts); p++) {
         const IqPart *part = iq_group_part(group, p);
         for (int r = 0; r < iq_len(part->tokens); r++)

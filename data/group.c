@@ -1,5 +1,8 @@
 #include "data/group.h"
 
+const char *const iq_detail_names[IQ_DETAILS] = {"speaker_name", "target", "timestamp",
+                                                 "timestamp_text", "style"};
+
 static void part_clear(void *part)
 {
     g_array_unref(((IqPart *)part)->tokens);
@@ -25,7 +28,24 @@ void iq_group_free(IqGroup *group)
     if (!group)
         return;
     g_array_unref(group->parts);
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        g_free(group->details[detail]);
     g_free(group);
+}
+
+void iq_group_take_detail(IqGroup *group, IqDetail detail, char *text)
+{
+    g_free(group->details[detail]);
+    group->details[detail] = text ? text : g_strdup("");
+}
+
+IqGroup *iq_group_new_like(const IqGroup *group)
+{
+    IqGroup *copy = iq_group_new(group->type, group->medium);
+    copy->confidence = group->confidence;
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        copy->details[detail] = g_strdup(group->details[detail]);
+    return copy;
 }
 
 static GArray *find_part(const IqGroup *group, const char *name)
@@ -39,6 +59,17 @@ static GArray *find_part(const IqGroup *group, const char *name)
 const GArray *iq_group_find(const IqGroup *group, const char *name)
 {
     return find_part(group, name);
+}
+
+const GArray *iq_group_speaker(const IqGroup *group)
+{
+    for (int i = 1; i < iq_len(group->parts); i++) {
+        const IqPart *part = iq_group_part(group, i);
+        if (g_ascii_strcasecmp(part->name, "speaker") == 0 ||
+            g_ascii_strcasecmp(part->name, "source") == 0)
+            return part->tokens;
+    }
+    return NULL;
 }
 
 void iq_group_add(IqGroup *group, const char *name, IqRange range)
@@ -114,8 +145,7 @@ GPtrArray *iq_groups_within(const GPtrArray *groups, IqRange window)
         const IqGroup *group = groups->pdata[g];
         if (iq_range_size(iq_range_intersect(iq_ranges_extent(iq_group_quote(group)), window)) == 0)
             continue;
-        g_autoptr(IqGroup) copy = iq_group_new(group->type, group->medium);
-        copy->confidence = group->confidence;
+        g_autoptr(IqGroup) copy = iq_group_new_like(group);
         iq_group_add_within(copy, group, window);
         if (iq_group_quote(copy)->len > 0)
             g_ptr_array_add(inside, g_steal_pointer(&copy));

@@ -12,10 +12,23 @@ typedef struct {
     GArray *tokens; /* a set of IqRange */
 } IqPart;
 
+/* What a parse tells of a group. */
+typedef enum {
+    IQ_SPEAKER_NAME,
+    IQ_TARGET,
+    IQ_TIMESTAMP,
+    IQ_TIMESTAMP_TEXT,
+    IQ_STYLE,
+    IQ_DETAILS
+} IqDetail;
+
+extern const char *const iq_detail_names[IQ_DETAILS];
+
 typedef struct {
     const char *type, *medium; /* "" where the corpus gives none */
     double confidence;         /* negative where there is none */
     GArray *parts;             /* IqPart: the quote, then the roles by name */
+    char *details[IQ_DETAILS]; /* NULL without a parse, and "" where it tells nothing */
 } IqGroup;
 
 /* Labels need not be interned yet; NULL means none. */
@@ -35,6 +48,8 @@ static inline GArray *iq_group_quote(const IqGroup *group)
 
 /* The tokens of a part, or NULL if the group lacks it. */
 const GArray *iq_group_find(const IqGroup *group, const char *name);
+/* The role "speaker" or "source", in any letter case; or NULL. */
+const GArray *iq_group_speaker(const IqGroup *group);
 /* Adding an empty range does nothing, so no role is ever empty. */
 void iq_group_add(IqGroup *group, const char *name, IqRange range);
 /* Adds to each part of `group` the tokens of `other` that lie in `window`. */
@@ -43,6 +58,11 @@ void iq_group_add_within(IqGroup *group, const IqGroup *other, IqRange window);
 IqRange iq_group_extent(const IqGroup *group);
 /* Same type and same tokens in every part. */
 bool iq_group_same_spans(const IqGroup *a, const IqGroup *b);
+
+/* Takes `text`; NULL stands for "". */
+void iq_group_take_detail(IqGroup *group, IqDetail detail, char *text);
+/* Without tokens, but with everything else. */
+IqGroup *iq_group_new_like(const IqGroup *group);
 
 /* An array that owns its groups. */
 GPtrArray *iq_groups_new(void);

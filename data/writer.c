@@ -41,9 +41,8 @@ IqWriter *iq_writer_new(const IqOutputFormat *format, const IqScheme *scheme, FI
                          scheme,
                          stream,
                          folder,
-                         0,
-                         g_ptr_array_new_with_free_func(g_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                         .fields = g_ptr_array_new_with_free_func(g_free),
+                         .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return writer;
 }
 

@@ -21,6 +21,7 @@ struct IqWriter {
     const IqScheme *scheme;
     FILE *stream; /* the caller checks it for failed writes */
     const char *folder;
+    bool with_details; /* whether a table has columns for them */
     long documents;    /* so far */
     GPtrArray *fields; /* the input's own columns, in a table */
     GHashTable *names; /* of files that are taken, or of fields that were warned of */

@@ -3,13 +3,18 @@
 #include "base/escape.h"
 #include "metrics/resample.h"
 
+cJSON *iq_tally_to_json(IqTally tally)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "precision", iq_precision(tally));
+    cJSON_AddNumberToObject(json, "recall", iq_recall(tally));
+    cJSON_AddNumberToObject(json, "f1", iq_f1(tally));
+    return json;
+}
+
 static gboolean add_json(void *key, void *value, void *parent)
 {
-    const IqTally *tally = value;
-    cJSON *json = cJSON_AddObjectToObject(parent, key);
-    cJSON_AddNumberToObject(json, "precision", iq_precision(*tally));
-    cJSON_AddNumberToObject(json, "recall", iq_recall(*tally));
-    cJSON_AddNumberToObject(json, "f1", iq_f1(*tally));
+    cJSON_AddItemToObject(parent, key, iq_tally_to_json(*(const IqTally *)value));
     return FALSE;
 }
 

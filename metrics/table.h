@@ -3,6 +3,7 @@
 
 #include "metrics/score.h"
 
+cJSON *iq_tally_to_json(IqTally tally);
 cJSON *iq_scores_to_json(const IqScores *scores);
 
 /* The paper's table, with one row for each of `count` named results. */

@@ -88,7 +88,7 @@ static char *own_file(void)
 
 /* Installed code finds them from bin/, lib/ or lib/ARCHITECTURE/; code that was only built, in its
  * sources. */
-static char *find_bundled(const char *name)
+char *iq_bundled_folder(const char *name, const char *file)
 {
     static const char *const places[] = {"../../share/inquit/pretrained",
                                          "../../../share/inquit/pretrained",
@@ -97,7 +97,7 @@ static char *find_bundled(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(places) && !strchr(name, '/'); i++) {
         g_autofree char *place = g_canonicalize_filename(places[i], code ? code : "/");
         g_autofree char *folder = g_build_filename(place, name, NULL);
-        if (iq_file_exists(folder, "inquit.json"))
+        if (iq_file_exists(folder, file))
             return g_steal_pointer(&folder);
     }
     return NULL;
@@ -106,7 +106,8 @@ static char *find_bundled(const char *name)
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error)
 {
     g_autoptr(IqModelFiles) files = g_new0(IqModelFiles, 1);
-    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? g_strdup(name) : find_bundled(name);
+    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? g_strdup(name)
+                                                          : iq_bundled_folder(name, "inquit.json");
     if (!files->folder && !find_on_hub(files, name, with_weights, error)) {
         g_prefix_error(error, "model \"%s\": ", name);
         return NULL;

@@ -14,3 +14,6 @@ typedef struct {
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error);
 void iq_model_files_free(IqModelFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModelFiles, iq_model_files_free)
+
+/* The folder of the bundled model `name`, if it holds `file`; else NULL. */
+char *iq_bundled_folder(const char *name, const char *file);

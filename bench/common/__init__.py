@@ -27,6 +27,11 @@ def measure(*arguments: str | Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def parse(*inputs: str | Path) -> str:
+    environment = os.environ | {"INQUIT": str(INQUIT)}
+    return subprocess.check_output([ROOT / "scripts/parse", *inputs], env=environment, text=True)
+
+
 def read_corpus(folder: Path) -> list[Any]:
     documents = [json.loads(path.read_text()) for path in sorted(folder.rglob("*.json"))]
     if not documents:

@@ -51,6 +51,18 @@ static void append_entity(GString *lines, int id, const char *label, const IqDoc
     g_string_append_printf(lines, "%s\n", text->str);
 }
 
+static void append_note(GString *lines, int id, const IqGroup *group)
+{
+    g_autoptr(GString) note = g_string_new(NULL);
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        if (group->details[detail] && *group->details[detail])
+            g_string_append_printf(note, "%s%s: %s", note->len ? "; " : "", iq_detail_names[detail],
+                                   group->details[detail]);
+    if (note->len > 0)
+        g_string_append_printf(lines, "#%d\tAnnotatorNotes E%d\t%s\n", id, id,
+                               g_strdelimit(note->str, "\t\r\n", ' '));
+}
+
 static char *describe_groups(const IqDocument *document)
 {
     GString *lines = g_string_new(NULL);
@@ -67,6 +79,7 @@ static char *describe_groups(const IqDocument *document)
         g_autofree char *medium = brat_label(group->medium);
         if (*group->medium)
             g_string_append_printf(lines, "A%d\tMedium E%d %s\n", g + 1, g + 1, medium);
+        append_note(lines, g + 1, group);
     }
     return g_string_free(lines, FALSE);
 }

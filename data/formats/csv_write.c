@@ -78,6 +78,11 @@ static void put_header(const IqWriter *writer, Row row, const GPtrArray *parts)
         g_ptr_array_add(names, g_strconcat(parts->pdata[p], "_offsets", NULL));
     g_ptr_array_add(names, g_strdup("medium"));
     g_ptr_array_add(names, g_strdup("confidence"));
+    for (IqDetail detail = 0; writer->with_details && detail < IQ_DETAILS; detail++) {
+        bool is_role = iq_label_index(parts, g_intern_string(iq_detail_names[detail])) >= 0;
+        g_ptr_array_add(names,
+                        g_strconcat(is_role ? "parsed_" : "", iq_detail_names[detail], NULL));
+    }
     for (int f = 0; f < iq_len(writer->fields); f++) {
         bool taken =
             g_ptr_array_find_with_equal_func(names, writer->fields->pdata[f], g_str_equal, NULL);
@@ -125,6 +130,8 @@ static void put_group(const IqWriter *writer, Row row, const GPtrArray *parts,
     if (group->confidence >= 0)
         g_ascii_formatd(digits, sizeof digits, "%.4f", group->confidence);
     put_plain(&row, row.excel ? g_strdelimit(digits, ".", ',') : digits);
+    for (IqDetail detail = 0; writer->with_details && detail < IQ_DETAILS; detail++)
+        put_text(&row, group->details[detail] ? group->details[detail] : "");
     for (int f = 0; f < iq_len(writer->fields); f++)
         put_field(&row, iq_json_get(document->extra, writer->fields->pdata[f]));
     fputs("\r\n", row.stream);

@@ -147,6 +147,8 @@ static bool read_group(IqDocument *document, const cJSON *json, GError **error)
     g_autoptr(IqGroup) group =
         iq_group_new(cJSON_GetStringValue(type), cJSON_GetStringValue(medium));
     group->confidence = iq_json_number(json, "confidence", -1);
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        group->details[detail] = g_strdup(iq_json_string(json, iq_detail_names[detail], NULL));
     const cJSON *member;
     cJSON_ArrayForEach (member, json)
         if (member->string && is_part(member) && !read_part(document, member, group, error))

@@ -84,10 +84,13 @@ static void add_group(cJSON *list, const IqDocument *document, int index, const 
         cJSON_AddStringToObject(json, "medium", group->medium);
     if (group->confidence >= 0)
         cJSON_AddNumberToObject(json, "confidence", round(group->confidence * 1e4) / 1e4);
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        if (group->details[detail] && !iq_group_find(group, iq_detail_names[detail]))
+            cJSON_AddStringToObject(json, iq_detail_names[detail], group->details[detail]);
     for (int p = 0; p < iq_len(group->parts); p++)
         add_part(json, document, iq_group_part(group, p)->name, iq_group_part(group, p)->tokens);
     for (int r = 0; scheme && r < iq_len(scheme->roles); r++)
-        if (!iq_group_find(group, scheme->roles->pdata[r]))
+        if (!iq_json_get(json, scheme->roles->pdata[r]))
             add_part(json, document, scheme->roles->pdata[r], NULL);
 }
 

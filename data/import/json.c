@@ -19,7 +19,10 @@ static void rename_labels(IqImport *import, IqDocument *document)
                            old->type);
             continue;
         }
-        IqGroup *group = iq_group_new(type, iq_import_map(import, old->medium, old->medium));
+        const char *medium = iq_import_map(import, old->medium, old->medium);
+        IqGroup *group = iq_group_new_like(old);
+        group->type = g_intern_string(type);
+        group->medium = g_intern_string(medium ? medium : "");
         for (int p = 0; p < iq_len(old->parts); p++) {
             const IqPart *part = iq_group_part(old, p);
             const char *name =

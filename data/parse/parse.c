@@ -26,9 +26,11 @@ bool iq_among(const char *text, const char *list)
         size_t length = strcspn(list, " ");
         bool any_start = length > 1 && list[0] == '*';
         bool any_end = length > 1 && list[length - 1] == '*';
-        size_t fixed = length - (any_start || any_end);
-        if ((any_start || any_end ? size >= fixed : size == fixed) &&
-            memcmp(any_start ? text + size - fixed : text, list + any_start, fixed) == 0)
+        size_t fixed = length - any_start - any_end;
+        const char *start = any_start && !any_end && size >= fixed ? text + size - fixed : text;
+        if (any_start && any_end ? memmem(text, size, list + 1, fixed) != NULL
+                                 : (any_start || any_end ? size >= fixed : size == fixed) &&
+                                       memcmp(start, list + any_start, fixed) == 0)
             return true;
         list += length + (list[length] == ' ');
     }
@@ -143,4 +145,15 @@ IqRange iq_trim(const IqParse *parse, IqRange words)
             open -= iq_has_form(parse, kept.end++, pairs[p][1]);
     }
     return kept;
+}
+
+int iq_head_of(const IqParse *parse, IqRange words)
+{
+    int head = words.begin;
+    for (int w = words.end - 1; w >= words.begin; w--) {
+        int above = iq_word(parse, w)->head;
+        if ((above < words.begin || above >= words.end) && iq_has_tag(parse, w, "N* P*"))
+            head = w;
+    }
+    return head;
 }

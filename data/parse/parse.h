@@ -89,7 +89,7 @@ static inline IqRange iq_sentence_of(const IqParse *parse, int word)
     for (int child = iq_word(parse, word)->first_child; (child) != IQ_NO_WORD;                     \
          (child) = iq_word(parse, child)->next_sibling)
 
-/* `list` is separated by spaces. An entry may end or begin with a *, which stands for anything. */
+/* `list` is separated by spaces. An entry may begin and end with a *, which stands for anything. */
 bool iq_among(const char *text, const char *list);
 
 /* The same for a word's tag, lemma and lower case. They are false outside the document. */
@@ -110,6 +110,8 @@ const char *iq_preposition(const IqParse *parse, int word);
 int iq_finite_verb(const IqParse *parse, int word);
 /* Whether `ancestor` is `word` or lies above it. */
 bool iq_dominates(const IqParse *parse, int ancestor, int word);
+/* The first noun or pronoun among some words whose head lies outside them; else their first. */
+int iq_head_of(const IqParse *parse, IqRange words);
 /* The words in a row around `word` that it dominates, without punctuation at either end. Its own
  * children whose relation is among the bits of `without` end the row. */
 IqRange iq_phrase(const IqParse *parse, int word, unsigned without);

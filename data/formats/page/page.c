@@ -32,6 +32,9 @@ static cJSON *describe_groups(const IqDocument *document, const GPtrArray *group
         cJSON_AddStringToObject(json, "medium", group->medium);
         if (group->confidence >= 0)
             cJSON_AddNumberToObject(json, "percent", (int)(100 * MIN(group->confidence, 1) + 0.5));
+        for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+            if (group->details[detail])
+                cJSON_AddStringToObject(json, iq_detail_names[detail], group->details[detail]);
         for (int p = 0; p < iq_len(group->parts); p++) {
             const IqPart *part = iq_group_part(group, p);
             for (int r = 0; r < iq_len(part->tokens); r++) {

@@ -6,6 +6,7 @@ const TEXTS_AT_ONCE = 20;
 const TOP_SPEAKERS = 6;
 const COLOURS = ["#0b5cad", "#b3261e", "#7a3db8", "#7d8790", "#00796b", "#8d5a00"];
 const USUAL_ROLES = ["speaker", "source", "cue", "addressee", "frame"];
+const DETAILS = { speaker_name: "name", target: "target", timestamp: "time" };
 
 const $ = (id) => document.getElementById(id);
 
@@ -39,7 +40,9 @@ for (const source of documents) {
   for (const group of source.groups) groups.push(group);
 }
 const roles = [...new Set([...USUAL_ROLES.filter((role) => names.has(role)), ...names])];
-const speakerOf = (group) => group.parts.get(roles[0]) ?? "";
+const details = Object.keys(DETAILS).filter((key) => groups.some((group) => key in group));
+const wordsOf = (group) => group.parts.get(roles[0]) ?? "";
+const speakerOf = (group) => group.speaker_name || wordsOf(group);
 
 function tally(values) {
   const counts = new Map();
@@ -142,7 +145,8 @@ function showText(source) {
 function showRow(group) {
   const parts = roles.filter((role) => role !== "frame").map((role) => group.parts.get(role) ?? "");
   const confidence = group.percent === undefined ? "" : `${group.percent}%`;
-  const line = row("td", [...parts, group.parts.get("quote"), group.type, confidence, group.source.name]);
+  const known = details.map((key) => group[key] ?? "");
+  const line = row("td", [...parts, group.parts.get("quote"), ...known, group.type, confidence, group.source.name]);
   line.tabIndex = 0;
   line.lastChild.title = group.source.name;
   line.onclick = () => {
@@ -169,7 +173,9 @@ function page(items, size, container, button, show) {
 function filter() {
   const speaker = $("speaker").value.trim().toLowerCase();
   const type = $("type").value;
-  const wanted = (group) => speakerOf(group).toLowerCase().includes(speaker) && (!type || group.type === type);
+  const wanted = (group) =>
+    [speakerOf(group), wordsOf(group)].some((text) => text.toLowerCase().includes(speaker)) &&
+    (!type || group.type === type);
   const found = groups.filter(wanted);
   const texts = documents.filter(
     (source) => (!speaker && !type) || source.groups.some(wanted) || source.gold?.some(wanted),
@@ -182,7 +188,8 @@ function filter() {
 showStatistics();
 const types = tally(documents.flatMap((source) => [...source.groups, ...(source.gold ?? [])].map((group) => group.type)));
 $("type").append(...types.map(([type]) => new Option(type, type)));
-$("columns").append(row("th", [...roles.filter((role) => role !== "frame"), "quote", "type", "confidence", "document"]));
+const columns = [...roles.filter((role) => role !== "frame"), "quote", ...details.map((key) => DETAILS[key])];
+$("columns").append(row("th", [...columns, "type", "confidence", "document"]));
 $("legend").append(
   element("span", "quote", "quote"),
   element("span", "quote nested", "nested quote"),

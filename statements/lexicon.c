@@ -1,0 +1,208 @@
+#include "statements/lexicon.h"
+
+#include "base/file.h"
+#include "base/text_file.h"
+
+static const char built_in[] =
+#include "statements/cues.txt.inc"
+    ;
+
+static const char *const kind_names[IQ_CUE_KINDS] = {"verb", "noun", "preposition", "adverb"};
+
+#define SLOTS "- subj acc dat gen clause rest self cue next last "
+#define PREPOSITIONS                                                                               \
+    "als an auf aus bei durch für gegen gegenüber in mit nach seitens um unter über von vor "   \
+    "wegen wider zu"
+
+enum {
+    FEWEST_COLUMNS = 4,
+    COLUMNS = 6,
+    SHORTEST_COMPOUND_START = 3
+};
+
+struct IqLexicon {
+    GHashTable *entries[IQ_CUE_KINDS]; /* lemma to a GArray of IqCueEntry */
+    GStringChunk *strings;
+};
+
+void iq_lexicon_free(IqLexicon *lexicon)
+{
+    if (!lexicon)
+        return;
+    for (IqCueKind kind = 0; kind < IQ_CUE_KINDS; kind++)
+        g_hash_table_unref(lexicon->entries[kind]);
+    g_string_chunk_free(lexicon->strings);
+    g_free(lexicon);
+}
+
+static const char *read_slots(IqLexicon *lexicon, const char *cell, GError **error)
+{
+    char *list = g_strdelimit(g_string_chunk_insert(lexicon->strings, cell), "|", ' ');
+    g_auto(GStrv) slots = g_strsplit(list, " ", -1);
+    for (char **slot = slots; *slot; slot++)
+        if (!iq_among(*slot, SLOTS PREPOSITIONS)) {
+            iq_fail_input(error, "\"%s\" is no slot; these are: " SLOTS PREPOSITIONS, *slot);
+            return NULL;
+        }
+    return list;
+}
+
+static void add_entry(IqLexicon *lexicon, IqCueEntry entry, const char *cue)
+{
+    char *words = g_string_chunk_insert(lexicon->strings, cue), *plus = strrchr(words, '+');
+    char *lemma = plus ? plus + 1 : words;
+    if (plus)
+        *plus = '\0';
+    entry.companions = plus ? g_strdelimit(words, "+", ' ') : "";
+    GArray *entries = g_hash_table_lookup(lexicon->entries[entry.kind], lemma);
+    if (!entries)
+        g_hash_table_insert(lexicon->entries[entry.kind], lemma,
+                            entries = g_array_new(FALSE, FALSE, sizeof entry));
+    g_array_append_val(entries, entry);
+}
+
+static bool read_row(IqLexicon *lexicon, char *const *cells, int count, GError **error)
+{
+    if (count < FEWEST_COLUMNS || count > COLUMNS)
+        return iq_fail_input(
+            error,
+            "expected cue, kind, source, content and perhaps target and addressee, "
+            "not %d columns; join the words of a cue with +",
+            count);
+    IqCueEntry entry = {0};
+    while (entry.kind < IQ_CUE_KINDS && !g_str_equal(cells[1], kind_names[entry.kind]))
+        entry.kind++;
+    if (entry.kind == IQ_CUE_KINDS)
+        return iq_fail_input(error, "the kind is verb, noun, preposition or adverb, not \"%s\"",
+                             cells[1]);
+    const char **parts[] = {&entry.source, &entry.content, &entry.target, &entry.addressee};
+    for (int c = 2; c < COLUMNS; c++)
+        if (!(*parts[c - 2] = read_slots(lexicon, c < count && *cells[c] ? cells[c] : "-", error)))
+            return false;
+    g_auto(GStrv) cues = g_strsplit(cells[0], "|", -1);
+    for (char **cue = cues; *cue; cue++)
+        add_entry(lexicon, entry, *cue);
+    return true;
+}
+
+/* As typed, or as a spreadsheet saves it. */
+static char **split_row(const char *line)
+{
+    g_autofree char *lower = g_utf8_strdown(line, (gssize)strcspn(line, "#"));
+    g_autofree char *composed = g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
+    g_strstrip(g_strdelimit(composed, "\"", ' '));
+    bool is_empty = composed[strspn(composed, ",; \t")] == '\0';
+    return g_regex_split_simple(strpbrk(composed, ",;") ? "\\s*[,;]\\s*" : " *\\t *| +",
+                                is_empty ? "" : composed, 0, 0);
+}
+
+/* What stands above the header, if there is one, is a title. */
+static bool read_rows(IqLexicon *lexicon, char *const *lines, const char *origin, GError **error)
+{
+    int first = 0;
+    for (int l = 0; lines[l] && first == 0; l++) {
+        g_auto(GStrv) cells = split_row(lines[l]);
+        first = cells[0] && g_str_equal(cells[0], "cue") ? l + 1 : 0;
+    }
+    for (int l = first; lines[l]; l++) {
+        g_auto(GStrv) cells = split_row(lines[l]);
+        if (cells[0] && *cells[0] && !read_row(lexicon, cells, (int)g_strv_length(cells), error))
+            return iq_fail_at(error, "%s:%d: ", origin, l + 1);
+    }
+    return true;
+}
+
+IqLexicon *iq_lexicon_load(const char *path, GError **error)
+{
+    g_autoptr(IqLexicon) lexicon = g_new(IqLexicon, 1);
+    lexicon->strings = g_string_chunk_new(sizeof built_in);
+    for (IqCueKind kind = 0; kind < IQ_CUE_KINDS; kind++)
+        lexicon->entries[kind] =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) own = path ? iq_read_lines(path, error) : g_ptr_array_new();
+    if (!own)
+        return NULL;
+    g_ptr_array_add(own, NULL);
+    g_auto(GStrv) lines = iq_split_lines(built_in);
+    bool ok = read_rows(lexicon, lines, "cues.txt", error) &&
+              read_rows(lexicon, (char **)own->pdata, path, error);
+    return ok ? g_steal_pointer(&lexicon) : NULL;
+}
+
+bool iq_is_companion(const IqCueEntry *entry, const IqParse *parse, int child)
+{
+    return iq_has_form(parse, child, entry->companions) ||
+           iq_has_lemma(parse, child, entry->companions);
+}
+
+/* -1 if one is missing, or if a particle is left over and makes it another verb. */
+static int count_companions(const IqCueEntry *entry, const IqParse *parse, int word, int particle)
+{
+    int wanted = *entry->companions != '\0', found = 0;
+    for (const char *c = entry->companions; *c; c++)
+        wanted += *c == ' ';
+    IQ_EACH_CHILD (child, parse, word)
+        found += iq_is_companion(entry, parse, child);
+    return found >= wanted && (particle == IQ_NO_WORD || iq_is_companion(entry, parse, particle))
+               ? wanted
+               : -1;
+}
+
+/* The one with most companions; among equals, the last. */
+static const IqCueEntry *choose(const IqLexicon *lexicon, IqCueKind kind, const char *lemma,
+                                const IqParse *parse, int word, int particle)
+{
+    const GArray *entries = g_hash_table_lookup(lexicon->entries[kind], lemma);
+    const IqCueEntry *best = NULL;
+    for (int e = 0, most = 0; entries && e < iq_len(entries); e++) {
+        const IqCueEntry *entry = &g_array_index(entries, IqCueEntry, e);
+        int count = count_companions(entry, parse, word, particle);
+        best = count >= most ? entry : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
+static const IqCueEntry *find_verb(const IqLexicon *lexicon, const IqParse *parse, int word)
+{
+    int particle = iq_child(parse, word, IQ_PARTICLE);
+    const char *lemma = iq_word(parse, word)->lemma;
+    g_autofree char *whole =
+        particle == IQ_NO_WORD ? NULL : g_strconcat(iq_word(parse, particle)->lower, lemma, NULL);
+    const IqCueEntry *entry =
+        whole ? choose(lexicon, IQ_CUE_VERB, whole, parse, word, IQ_NO_WORD) : NULL;
+    return entry ? entry : choose(lexicon, IQ_CUE_VERB, lemma, parse, word, particle);
+}
+
+/* Lemmatisers often leave a rare compound in the plural. */
+static const IqCueEntry *find_noun(const IqLexicon *lexicon, const IqParse *parse, int word)
+{
+    enum {
+        LONGEST_NOUN = 60
+    };
+    const char *lemma = iq_word(parse, word)->lemma;
+    int length = (int)strlen(lemma);
+    for (int cut = 0; cut <= 2 && cut < length && length <= LONGEST_NOUN; cut++) {
+        if (cut > 0 && !iq_among(lemma + length - cut, "n e s en es"))
+            continue;
+        g_autofree char *stem = g_strndup(lemma, length - cut);
+        for (int start = 0; start < length - cut; start = MAX(start + 1, SHORTEST_COMPOUND_START)) {
+            const IqCueEntry *entry =
+                choose(lexicon, IQ_CUE_NOUN, stem + start, parse, word, IQ_NO_WORD);
+            if (entry)
+                return entry;
+        }
+    }
+    return NULL;
+}
+
+const IqCueEntry *iq_lexicon_find(const IqLexicon *lexicon, const IqParse *parse, int word)
+{
+    const IqWord *own = iq_word(parse, word);
+    if (iq_has_tag(parse, word, "V*"))
+        return own->relation == IQ_AUXILIARY ? NULL : find_verb(lexicon, parse, word);
+    if (iq_has_tag(parse, word, "NN NE"))
+        return find_noun(lexicon, parse, word);
+    return choose(lexicon, own->relation == IQ_PREPOSITION ? IQ_CUE_PREPOSITION : IQ_CUE_ADVERB,
+                  own->lower, parse, word, IQ_NO_WORD);
+}
