@@ -1,5 +1,7 @@
 #include "coref/markables.h"
 
+#include "data/marks.h"
+
 static bool is_noun(const IqParse *parse, int word)
 {
     return iq_has_tag(parse, word, "NN NE");
@@ -166,6 +168,7 @@ GArray *iq_markables_find(const IqParse *parse, bool with_prepositions)
     unsigned preposition = with_prepositions ? 0 : IQ_BIT(IQ_PREPOSITION);
     bool is_quoted = false;
     for (int w = 0; w < iq_len(parse->words); w++) {
+        is_quoted &= iq_token_follows_breaks(parse->document, w) < 2;
         is_quoted = iq_has_form(parse, w, "„ “") ? iq_has_form(parse, w, "„") : is_quoted;
         if (!may_refer(parse, w))
             continue;

@@ -89,15 +89,16 @@ static float merit(const Cast *cast, int pronoun, const IqChoices *choices, int 
                      *other = iq_markable(cast->markables, index);
     const IqWord *head = iq_word(cast->parse, other->head);
     int distance = iq_word(cast->parse, own->head)->sentence - head->sentence;
-    bool is_person = iq_is_person(cast->people, index);
+    bool is_introduced = iq_introduces_person(cast->people, index);
+    bool is_person = is_introduced || iq_is_person(cast->people, index);
     if (!(own->readings & iq_people_readings(cast->people, index)) || !can_speak(cast, index) ||
         (other->is_quoted && !own->is_quoted))
         return -INFINITY;
     if (own->kind == IQ_DEMONSTRATIVE)
         return distance > 1 ? -INFINITY : (float)(-link - 3 * (head->relation == IQ_SUBJECT));
     return iq_link_score(cast->model->weights, choices, link) +
-           FOR_A_SPEAKER * (float)cast->speaks[index] + FOR_A_PERSON * (float)is_person -
-           PER_SENTENCE * (float)distance;
+           FOR_A_SPEAKER * (float)(cast->speaks[index] || is_introduced) +
+           FOR_A_PERSON * (float)is_person - PER_SENTENCE * (float)distance;
 }
 
 static const char *name_of(const Cast *cast, int index)

@@ -201,6 +201,13 @@ bool iq_is_person(const IqPeople *people, int index)
     return find_person(people, index) != NULL;
 }
 
+bool iq_introduces_person(const IqPeople *people, int index)
+{
+    const IqMarkable *markable = iq_markable(people->markables, index);
+    return markable->kind == IQ_INDEFINITE && is_title(people->parse, markable->head) &&
+           iq_word(people->parse, markable->head)->relation == IQ_SUBJECT;
+}
+
 unsigned iq_people_readings(const IqPeople *people, int index)
 {
     const IqMarkable *markable = iq_markable(people->markables, index);

@@ -9,7 +9,7 @@ enum {
     FORMAT = 1,
     TREES = 100,
     FEATURES_PER_SPLIT = 4,
-    SMALLEST_LEAF = 3,
+    SMALLEST_LEAF = 12,
     DEEPEST = 20,
     CATEGORY = 0,
     LEAF = -1,

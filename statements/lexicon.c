@@ -163,15 +163,32 @@ static const IqCueEntry *choose(const IqLexicon *lexicon, IqCueKind kind, const 
     return best;
 }
 
-static const IqCueEntry *find_verb(const IqLexicon *lexicon, const IqParse *parse, int word)
+static const IqCueEntry *find_lemma(const IqLexicon *lexicon, const IqParse *parse, int word,
+                                    const char *lemma)
 {
     int particle = iq_child(parse, word, IQ_PARTICLE);
-    const char *lemma = iq_word(parse, word)->lemma;
     g_autofree char *whole =
         particle == IQ_NO_WORD ? NULL : g_strconcat(iq_word(parse, particle)->lower, lemma, NULL);
     const IqCueEntry *entry =
         whole ? choose(lexicon, IQ_CUE_VERB, whole, parse, word, IQ_NO_WORD) : NULL;
     return entry ? entry : choose(lexicon, IQ_CUE_VERB, lemma, parse, word, particle);
+}
+
+/* Lemmatisers fail on rare verbs, which are nearly all regular. */
+static const IqCueEntry *find_verb(const IqLexicon *lexicon, const IqParse *parse, int word)
+{
+    static const char *const endings[] = {"eten", "ete", "ten", "te", "et", "t", "e"};
+    const char *form = iq_word(parse, word)->lower;
+    const IqCueEntry *entry = find_lemma(lexicon, parse, word, iq_word(parse, word)->lemma);
+    for (size_t e = 0; !entry && e < G_N_ELEMENTS(endings); e++) {
+        if (!g_str_has_suffix(form, endings[e]))
+            continue;
+        g_autofree char *stem = g_strndup(form, strlen(form) - strlen(endings[e]));
+        g_autofree char *infinitive = g_strconcat(
+            stem, iq_among(stem, "*el *er") && !iq_among(stem, "*ier *iel") ? "n" : "en", NULL);
+        entry = find_lemma(lexicon, parse, word, infinitive);
+    }
+    return entry;
 }
 
 /* Lemmatisers often leave a rare compound in the plural. */

@@ -109,12 +109,14 @@ GArray *iq_passages_label(const IqParse *parse, const IqLexicon *lexicon, const 
     for (int p = 0; p < iq_len(passages); p++) {
         IqPassage passage = g_array_index(passages, IqPassage, p);
         g_autoptr(GArray) tokens = g_array_append_val(iq_ranges_new(), passage.tokens);
+        bool is_direct = false, is_mixed = false;
         for (int g = 0; g < iq_len(groups); g++) {
             const IqGroup *group = groups->pdata[g];
-            passage.sample.label |= g_ascii_strcasecmp(group->type, "Direct") == 0 &&
-                                    2 * iq_ranges_overlap(tokens, iq_group_quote(group)) >
-                                        iq_range_size(passage.tokens);
+            if (2 * iq_ranges_overlap(tokens, iq_group_quote(group)) >
+                iq_range_size(passage.tokens))
+                *(g_ascii_strcasecmp(group->type, "Direct") == 0 ? &is_direct : &is_mixed) = true;
         }
+        passage.sample.label = is_direct && !is_mixed;
         g_array_append_val(samples, passage.sample);
     }
     return samples;

@@ -13,8 +13,8 @@ typedef struct {
 /* The outermost passages, in order. One that is still open at the end of its paragraph is none. */
 GArray *iq_passages_find(const IqParse *parse, const IqLexicon *lexicon);
 
-/* An IqSample for each passage. It is a yes if it mostly overlaps one of the Direct `groups`, which
- * count in the parse's words. */
+/* An IqSample for each passage. It is a yes if most of it lies in a Direct quote and in no other,
+ * which would make it part of a mixed statement. `groups` count in the parse's words. */
 GArray *iq_passages_label(const IqParse *parse, const IqLexicon *lexicon, const GPtrArray *groups);
 
 typedef struct {

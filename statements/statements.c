@@ -95,7 +95,7 @@ static IqGroup *guess_frame(const IqParse *parse, int word)
     bool is_verb = iq_has_tag(parse, root, "V*");
     iq_group_add(group, "speaker",
                  iq_slot_phrase(parse, is_verb ? iq_slot_find(parse, root, "subj") : root));
-    if (is_verb)
+    if (iq_has_tag(parse, root, "VV*"))
         iq_group_add(group, "cue", (IqRange){root, root + 1});
     return group;
 }

@@ -148,14 +148,14 @@ void iq_word_from_cells(IqParse *parse, const IqColumns *columns, char *const *c
 {
     const char *features = iq_cell(columns, cells, IQ_FEATS),
                *tag = iq_cell(columns, cells, IQ_POS);
+    /* spaCy's two taggers sometimes disagree, and its morphology is then the better witness. */
+    if (!*tag || (strstr(features, "VerbForm=Fin") && g_ascii_toupper(*tag) != 'V'))
+        tag = tag_from_universal(iq_cell(columns, cells, IQ_UPOS), features);
     g_autofree char *lemma = g_utf8_strdown(iq_cell(columns, cells, IQ_LEMMA), -1);
     g_autofree char *named = iq_misc_value(columns, cells, "NER");
     IqWord word = {
         .lemma = keep(parse, g_utf8_normalize(lemma, -1, G_NORMALIZE_NFC)),
-        .tag = keep(
-            parse,
-            g_ascii_strup(
-                *tag ? tag : tag_from_universal(iq_cell(columns, cells, IQ_UPOS), features), -1)),
+        .tag = keep(parse, g_ascii_strup(tag, -1)),
         .label = keep(parse, g_ascii_strdown(iq_cell(columns, cells, IQ_DEPREL), -1)),
         .accent = read_tone(parse, iq_cell(columns, cells, IQ_ACCENT)),
         .boundary = read_tone(parse, iq_cell(columns, cells, IQ_BOUNDARY)),

@@ -297,6 +297,9 @@ int iq_expression_read(const IqParse *parse, const IqTimeWords *words, int begin
 {
     *expression = (IqExpression){0};
     Cursor cursor = {parse, words, begin, iq_sentence_of(parse, begin).end, expression};
+    /* "jeden Montag" is no date. */
+    if (iq_has_form(parse, begin - 1, "jede*"))
+        return begin;
     bool has_edge = accept_number(&cursor, "edge", &(int){0});
     if (has_edge)
         accept(&cursor, "der des");
