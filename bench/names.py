@@ -41,15 +41,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder of the German news corpus")
     parser.add_argument("--errors", action="store_true", help="list the wrong and missed names")
+    parser.add_argument("--splits", nargs="+", default=["dev", "train", "test"])
     arguments = parser.parse_args()
-    names = {split: find_names(arguments.corpus / split) for split in ("dev", "train")}
-    counts: dict[str, Counter[str]] = {"dev": Counter(), "train": Counter(), "both": Counter()}
+    names = {split: find_names(arguments.corpus / split) for split in arguments.splits}
+    counts: dict[str, Counter[str]] = {split: Counter() for split in [*names, "all"]}
     with (ROOT / "bench/names.tsv").open() as labels:
         for row in csv.DictReader(labels, delimiter="\t"):
+            if row["split"] not in names:
+                continue
             name = names[row["split"]][row["document"], int(row["token"])]
             verdict = judge(name, row["name"])
             counts[row["split"]][verdict] += 1
-            counts["both"][verdict] += 1
+            counts["all"][verdict] += 1
             if arguments.errors and verdict in ("wrong", "missed"):
                 print(*row.values(), name, sep="\t")
     print("| Split | Speakers | Right name | Rightly empty | Missed | Wrong name | Right | Of names given |")

@@ -1,47 +1,60 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/destination.h"
 #include "cli/inputs.h"
+#include "cli/parses.h"
 #include "data/formats/document_json.h"
-#include "data/parse/conll.h"
 
-static bool print_conll(char *const *inputs, const char *encoding, GError **error)
+static bool write_parse(IqParse *parse, void *stream, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(GPtrArray) parses =
-        iq_conll_load((const char *const *)inputs, (IqConllOptions){.encoding = encoding}, error);
-    for (int p = 0; parses && p < iq_len(parses); p++)
-        iq_document_write_line(((const IqParse *)parses->pdata[p])->document, NULL, stdout);
-    return parses != NULL;
+    iq_document_write_line(parse->document, NULL, stream);
+    return true;
 }
 
-static bool print_documents(IqReader *reader, GError **error)
+static bool write_documents(char *const *inputs, const InputOptions *options, FILE *stream,
+                            ParseCounts *counts, GError **error)
 {
-    long inputs = 0, failed = 0;
-    for (;; inputs++) {
+    g_autoptr(IqReader) reader = inputs_open(options, inputs, error);
+    for (; reader; counts->inputs++) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(IqDocument) document = NULL;
         if (iq_reader_next(reader, &document, &failure) && !document)
-            return check_failures(inputs, failed, error);
+            return true;
         if (document && iq_document_require_text(document, &failure))
-            iq_document_write_line(document, NULL, stdout);
+            iq_document_write_line(document, NULL, stream);
         else
             console_error(failure->message);
-        failed += failure != NULL;
+        counts->failed += failure != NULL;
     }
+    return false;
 }
 
 bool command_data_tokenize(char ***arguments, GError **error)
 {
     g_auto(InputOptions) options = {0};
+    g_autofree char *output = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
+         "OUT"},
+        INPUT_ENTRIES(&options),
+        {NULL},
+    };
     if (!parse_options(
             arguments, "INPUT…",
             "Prints documents as JSON Lines, with the words and sentences that a model would get.",
-            (GOptionEntry[]){INPUT_ENTRIES(&options), {NULL}}, NULL, error))
+            entries, NULL, error))
         return false;
     char **inputs = *arguments + 1;
     if (!*inputs)
         return fail_usage(error, "name at least one input");
-    if (iq_is_conll_file(*inputs))
-        return print_conll(inputs, options.encoding, error);
-    g_autoptr(IqReader) reader = inputs_open(&options, inputs, error);
-    return reader && print_documents(reader, error);
+    g_auto(Journal) journal = {0};
+    if (!destination_check(output, false, inputs, error) ||
+        !journal_open(&journal, output, false, "", false, error))
+        return false;
+    ParseCounts counts = {0};
+    bool ok = iq_is_conll_file(*inputs)
+                  ? for_each_parse(inputs, &(ParseOptions){.encoding = options.encoding},
+                                   write_parse, journal.stream, &counts, error)
+                  : write_documents(inputs, &options, journal.stream, &counts, error);
+    return finish_parses(&journal, ok, counts, error);
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Added to the resolver's scores, whose margins are near 1. */
-static const float FOR_A_PERSON = 1, FOR_A_SPEAKER = 1, PER_SENTENCE = 0.3f;
+static const float FOR_A_PERSON = 1, FOR_A_SPEAKER = 1, FOR_A_SUBJECT = 0.5f, PER_SENTENCE = 0.3f;
 /* By which a name must beat any other. */
 static const float LEAST_LEAD = 0.2f;
 
@@ -98,7 +98,8 @@ static float merit(const Cast *cast, int pronoun, const IqChoices *choices, int 
         return distance > 1 ? -INFINITY : (float)(-link - 3 * (head->relation == IQ_SUBJECT));
     return iq_link_score(cast->model->weights, choices, link) +
            FOR_A_SPEAKER * (float)(cast->speaks[index] || is_introduced) +
-           FOR_A_PERSON * (float)is_person - PER_SENTENCE * (float)distance;
+           FOR_A_PERSON * (float)is_person + FOR_A_SUBJECT * (float)(head->relation == IQ_SUBJECT) -
+           PER_SENTENCE * (float)distance;
 }
 
 static const char *name_of(const Cast *cast, int index)

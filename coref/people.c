@@ -15,8 +15,10 @@ typedef struct {
 struct IqPeople {
     const IqParse *parse;
     const GArray *markables;
-    IqRange *names;      /* for each markable: its own, or empty */
-    GHashTable *by_word; /* the first and the last word of a person's name, to the Person */
+    IqRange *names;       /* for each markable: its own, or empty */
+    bool *is_personal;    /* likewise: whether that name is a person's */
+    GHashTable *by_title; /* a title's lemma, to the Person who bears it */
+    GHashTable *by_word;  /* the first and the last word of a person's name, to the Person */
     bool has_entities;
 };
 
@@ -68,7 +70,7 @@ static IqRange find_institution(const IqPeople *people, const IqMarkable *markab
                    iq_has_tag(parse, own.end - 1, "N* FM") &&
                    !iq_has_tag(parse, own.end - 2, "APPRART") &&
                    g_unichar_isupper(g_utf8_get_char(iq_word(parse, own.begin)->form));
-    if (iq_has_tag(parse, head, "NE") ? *iq_word(parse, head)->entity
+    if (iq_has_tag(parse, head, "NE") ? *iq_word(parse, head)->entity != '\0'
                                       : is_long && g_str_equal(iq_word(parse, head)->entity, "ORG"))
         return own;
     bool is_named = next < markable->tokens.end && iq_has_tag(parse, next, "N* FM ADJA") &&
@@ -76,22 +78,49 @@ static IqRange find_institution(const IqPeople *people, const IqMarkable *markab
     return is_named ? iq_name_around(parse, next) : (IqRange){0};
 }
 
-static IqRange find_own_name(const IqPeople *people, const IqMarkable *markable)
+/* Two proper nouns behind a title are a person, whatever the recogniser says. */
+static IqRange find_titled_name(const IqParse *parse, const IqMarkable *markable)
+{
+    IQ_EACH_CHILD (child, parse, markable->head) {
+        IqRelation relation = iq_word(parse, child)->relation;
+        IqRange name = {child, child + 1};
+        while (name.begin > markable->head + 1 && iq_has_tag(parse, name.begin - 1, "NE") &&
+               iq_word(parse, name.begin - 1)->head == child)
+            name.begin--;
+        if ((relation == IQ_APPOSITION || relation == IQ_KERNEL) &&
+            iq_has_tag(parse, child, "NE") && iq_range_size(name) > 1 &&
+            !g_str_equal(iq_word(parse, child)->entity, "ORG"))
+            return name;
+    }
+    return (IqRange){0};
+}
+
+/* A recogniser often takes "Kanzlerin" into a name, or "des Mannes" for one. */
+static IqRange without_titles(const IqParse *parse, const IqMarkable *markable, IqRange name)
+{
+    bool has_article = markable->kind != IQ_PROPER && markable->kind != IQ_BARE;
+    for (; iq_range_size(name) > 0; name.begin++) {
+        bool is_noun = iq_has_tag(parse, name.begin, "NN") &&
+                       ((name.begin == markable->head && has_article) ||
+                        (iq_range_size(name) > 2 && iq_has_tag(parse, name.begin + 1, "NE")));
+        if (!is_noun && !iq_has_tag(parse, name.begin, "ART") &&
+            !iq_has_form(parse, name.begin, "*führer* *chef* *minister* dr. prof."))
+            break;
+    }
+    return name;
+}
+
+/* Empty if the markable names nobody. */
+static IqRange find_personal_name(const IqPeople *people, const IqMarkable *markable)
 {
     const IqParse *parse = people->parse;
-    IqRange name = markable->name;
-    if (iq_is_pronoun(markable) || !iq_has_tag(parse, markable->head, "N*"))
-        return (IqRange){0};
-    if (!is_tagged_person(people, name) && is_title(parse, markable->head))
-        name = find_distant_name(people, markable);
-    if (!is_tagged_person(people, name))
-        return find_institution(people, markable);
-    /* A recogniser often takes "Kanzlerin" or "CDU-Chef" into the name. */
-    while (iq_range_size(name) > 0 &&
-           (iq_has_tag(parse, name.begin, "ART") ||
-            iq_has_form(parse, name.begin, "*führer* *chef* *minister* dr. prof.") ||
-            (iq_range_size(name) > 2 && is_title(parse, name.begin))))
-        name.begin++;
+    IqRange name = is_tagged_person(people, markable->name)
+                       ? without_titles(parse, markable, markable->name)
+                       : (IqRange){0};
+    if (iq_range_size(name) == 0 && is_title(parse, markable->head))
+        name = find_titled_name(parse, markable);
+    if (iq_range_size(name) == 0 && is_title(parse, markable->head))
+        name = without_titles(parse, markable, find_distant_name(people, markable));
     return name;
 }
 
@@ -107,18 +136,17 @@ static bool may_be_same(const IqParse *parse, IqRange a, IqRange b)
     return w == shorter.end;
 }
 
-static void note(IqPeople *people, int word, Person person)
+static void note(const IqParse *parse, GHashTable *people, const char *key, Person person)
 {
-    const char *key = iq_word(people->parse, word)->lower;
-    Person *known = g_hash_table_lookup(people->by_word, key);
+    Person *known = g_hash_table_lookup(people, key);
     if (!known) {
-        g_hash_table_insert(people->by_word, (void *)key, g_memdup2(&person, sizeof person));
+        g_hash_table_insert(people, (void *)key, g_memdup2(&person, sizeof person));
         return;
     }
     known->gender |= person.gender;
     if (iq_range_size(known->name) == 1)
         known->name = person.name;
-    else if (!may_be_same(people->parse, known->name, person.name))
+    else if (!may_be_same(parse, known->name, person.name))
         known->name = (IqRange){0};
 }
 
@@ -144,29 +172,47 @@ static const Person *find_owner(const IqPeople *people, int word)
     return nominative ? g_hash_table_lookup(people->by_word, nominative) : NULL;
 }
 
+static void read_name(IqPeople *people, int index)
+{
+    const IqParse *parse = people->parse;
+    const IqMarkable *markable = iq_markable(people->markables, index);
+    if (!iq_has_tag(parse, markable->head, "N*"))
+        return;
+    IqRange name = find_personal_name(people, markable);
+    people->is_personal[index] = iq_range_size(name) > 0;
+    people->names[index] = people->is_personal[index] ? name : find_institution(people, markable);
+    if (!people->is_personal[index])
+        return;
+    Person person = {name, title_gender(parse, markable, name)};
+    note(parse, people->by_word, iq_word(parse, name.end - 1)->lower, person);
+    if (iq_range_size(name) > 1)
+        note(parse, people->by_word, iq_word(parse, name.begin)->lower, person);
+    if (markable->head < name.begin && !markable->is_coordination)
+        note(parse, people->by_title, iq_word(parse, markable->head)->lemma, person);
+}
+
 IqPeople *iq_people_new(const IqParse *parse, const GArray *markables)
 {
     IqPeople *people = g_new(IqPeople, 1);
-    *people = (IqPeople){parse, markables, g_new0(IqRange, markables->len + 1),
+    *people = (IqPeople){parse,
+                         markables,
+                         g_new0(IqRange, markables->len + 1),
+                         g_new0(bool, markables->len + 1),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     for (int w = 0; w < iq_len(parse->words); w++)
         people->has_entities |= *iq_word(parse, w)->entity != '\0';
-    for (int m = 0; m < iq_len(markables); m++) {
-        IqRange name = people->names[m] = find_own_name(people, iq_markable(markables, m));
-        if (!is_tagged_person(people, name))
-            continue;
-        Person person = {name, title_gender(parse, iq_markable(markables, m), name)};
-        note(people, name.end - 1, person);
-        if (iq_range_size(name) > 1)
-            note(people, name.begin, person);
-    }
+    for (int m = 0; m < iq_len(markables); m++)
+        read_name(people, m);
     /* "der Arzt Lahms" is not Lahm. */
     for (int m = 0; m < iq_len(markables); m++) {
         IqRange name = people->names[m];
         const IqMarkable *markable = iq_markable(markables, m);
         if (name.begin > markable->head && find_owner(people, name.end - 1) &&
-            !(iq_word(parse, markable->head)->morphology & IQ_IN_GENITIVE))
+            !(iq_word(parse, markable->head)->morphology & IQ_IN_GENITIVE)) {
             people->names[m] = (IqRange){0};
+            people->is_personal[m] = false;
+        }
     }
     return people;
 }
@@ -176,8 +222,24 @@ void iq_people_free(IqPeople *people)
     if (!people)
         return;
     g_free(people->names);
+    g_free(people->is_personal);
+    g_hash_table_unref(people->by_title);
     g_hash_table_unref(people->by_word);
     g_free(people);
+}
+
+/* "der Kanzler", without an adjective or attribute, is the one person who bears that title. */
+static const Person *find_bearer(const IqPeople *people, const IqMarkable *markable)
+{
+    const IqParse *parse = people->parse;
+    if (!iq_has_tag(parse, markable->head - 1, "ART APPRART") ||
+        markable->tokens.end > markable->head + 1 || markable->readings == IQ_PLURAL)
+        return NULL;
+    const Person *bearer =
+        g_hash_table_lookup(people->by_title, iq_word(parse, markable->head)->lemma);
+    if (!bearer || iq_range_size(bearer->name) == 0 || bearer->name.begin > markable->head)
+        return NULL;
+    return g_hash_table_lookup(people->by_word, iq_word(parse, bearer->name.end - 1)->lower);
 }
 
 /* A surname alone is often tagged as a noun or a place, and is then known by its other uses. */
@@ -185,9 +247,10 @@ static const Person *find_person(const IqPeople *people, int index)
 {
     const IqMarkable *markable = iq_markable(people->markables, index);
     IqRange name = people->names[index];
-    bool is_tagged = is_tagged_person(people, name);
-    if (!is_tagged &&
-        (iq_range_size(name) > 1 || (markable->kind != IQ_BARE && markable->kind != IQ_PROPER)))
+    bool is_tagged = people->is_personal[index];
+    if (!is_tagged && markable->kind == IQ_DEFINITE)
+        return find_bearer(people, markable);
+    if (!is_tagged && markable->kind != IQ_BARE && markable->kind != IQ_PROPER)
         return NULL;
     int word = is_tagged ? name.end - 1 : markable->head;
     const Person *person = find_owner(people, word);
@@ -226,8 +289,9 @@ char *iq_people_name(const IqPeople *people, int index)
 {
     const Person *person = find_person(people, index);
     IqRange name = people->names[index];
-    if (person && iq_range_size(person->name) >= MAX(iq_range_size(name), 1) &&
-        may_be_same(people->parse, name, person->name))
+    if (person && iq_range_size(person->name) > 0 &&
+        (!people->is_personal[index] || (iq_range_size(person->name) >= iq_range_size(name) &&
+                                         may_be_same(people->parse, name, person->name))))
         name = person->name;
     while (iq_range_size(name) > 0 && iq_is_punctuation(people->parse, name.begin))
         name.begin++;

@@ -29,7 +29,7 @@ function(add_suite folder library)
     ENVIRONMENT "OMP_NUM_THREADS=1;G_SLICE=always-malloc")
 endfunction()
 
-foreach(folder base data linearize metrics)
+foreach(folder base data linearize metrics statements coref)
   add_suite(${folder} sanitized_core)
 endforeach()
 foreach(folder tch model infer train cli ranks pretrained corpora)

@@ -190,6 +190,9 @@ void iq_conll_write(const IqParse *parse, const GArray *mentions, FILE *stream)
 {
     g_autoptr(GPtrArray) cells = iq_mentions_write(mentions, iq_len(parse->words));
     fprintf(stream, BEGIN " %s\n", parse->document->name);
+    g_autofree char *fields = iq_json_line(parse->document->extra);
+    if (parse->document->extra->child)
+        fprintf(stream, "# fields = %s\n", fields);
     int word = 0;
     for (const char *row = parse->rows->str, *end; (end = strchr(row, '\n')); row = end + 1)
         fprintf(stream, "%.*s%s\n", (int)(end - row), row,

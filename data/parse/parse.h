@@ -36,6 +36,8 @@ typedef enum {
     IQ_RELATIONS
 } IqRelation;
 
+extern const char *const iq_relation_names[IQ_RELATIONS];
+
 #define IQ_BIT(index) (1u << (index))
 
 typedef enum {

@@ -4,7 +4,7 @@ static const char label_schemes[] =
 #include "data/parse/labels.json.inc"
     ;
 
-static const char *const relation_names[IQ_RELATIONS] = {
+const char *const iq_relation_names[IQ_RELATIONS] = {
     "other",       "subject",   "object",      "dative",      "clause",     "predicate",
     "modifier",    "attribute", "kernel",      "name",        "apposition", "relative",
     "parenthesis", "conjunct",  "coordinator", "preposition", "auxiliary",  "copula",
@@ -19,7 +19,7 @@ cJSON *iq_label_schemes_load(void)
 static IqRelation look_up(const cJSON *scheme, const char *label)
 {
     for (IqRelation relation = IQ_OTHER; relation < IQ_RELATIONS; relation++)
-        if (iq_among(label, iq_json_string(scheme, relation_names[relation], "")))
+        if (iq_among(label, iq_json_string(scheme, iq_relation_names[relation], "")))
             return relation;
     g_autofree char *general = strchr(label, ':') ? g_strndup(label, strcspn(label, ":")) : NULL;
     return general ? look_up(scheme, general) : IQ_RELATIONS;

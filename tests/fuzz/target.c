@@ -1,12 +1,16 @@
 /* A libFuzzer target for each parser that we wrote. $FUZZ_PARSER chooses one. */
 #include "base/file.h"
+#include "coref/names.h"
 #include "data/audit.h"
 #include "data/corpus.h"
 #include "data/excerpts.h"
 #include "data/import/import.h"
+#include "data/parse/conll.h"
 #include "data/reader.h"
 #include "data/writer.h"
 #include "model/weights/weights.h"
+#include "statements/details.h"
+#include "statements/statements.h"
 
 #include <unistd.h>
 
@@ -71,6 +75,35 @@ static void fuzz_importer(const uint8_t *data, size_t size)
         use(corpus);
 }
 
+static void use_parse(IqParse *parse)
+{
+    static IqLexicon *lexicon;
+    static IqTimeWords *words;
+    static IqForest *forest;
+    static IqCorefModel *resolver;
+    if (!lexicon) {
+        lexicon = iq_lexicon_load(NULL, NULL);
+        words = iq_time_words_new();
+        forest = iq_forest_load("pretrained/de-statements/forest.json", NULL);
+        resolver = iq_coref_model_load("pretrained/de-coref/coref.json", NULL);
+    }
+    g_autoptr(GPtrArray) groups = iq_statements_find(parse, lexicon, forest);
+    GDate today = iq_article_date(parse->document, NULL, words);
+    iq_statements_describe(groups, parse, lexicon, words, &today);
+    iq_name_speakers(groups, parse, resolver);
+    g_autoptr(GArray) mentions = iq_coref_resolve(resolver, parse);
+    iq_conll_write(parse, mentions, nowhere);
+}
+
+static void fuzz_parses(const uint8_t *data, size_t size)
+{
+    g_autofree char *path = store(parser, data, size);
+    g_autoptr(GPtrArray) parses =
+        iq_conll_load((const char *[]){path, NULL}, (IqConllOptions){0}, NULL);
+    for (int p = 0; parses && p < iq_len(parses); p++)
+        use_parse(parses->pdata[p]);
+}
+
 static void fuzz_weights(const uint8_t *data, size_t size)
 {
     g_autofree char *path = store(g_str_equal(parser, "pickle") ? "bin" : parser, data, size);
@@ -107,6 +140,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (g_str_equal(parser, "pickle") || g_str_equal(parser, "safetensors"))
         fuzz_weights(data, size);
+    else if (g_str_equal(parser, "conll"))
+        fuzz_parses(data, size);
     else if (iq_importer_find(parser))
         fuzz_importer(data, size);
     else

@@ -64,6 +64,15 @@ def test_statistics_and_highlights_follow_the_groups(show):
     assert "".join(page.locator(".chosen.quote").all_text_contents()) == quote
 
 
+def test_speakers_are_grouped_by_name(show):
+    page = show("statements", ROOT / "tests/statements/cases.conllu")
+    assert page.locator("#speakers td").first.inner_text() == "Hanna Wolters"
+    page.fill("#speaker", "hanna wolters")
+    rows = page.locator("#rows tr").all_inner_texts()
+    assert len(rows) == int(page.locator("#speakers td").nth(2).inner_text())
+    assert rows[-1].startswith("Sie\t") and "Hanna Wolters\tden Vertrag\t2015-03-03" in rows[-1]
+
+
 def test_markup_in_a_text_stays_text(show, tmp_path):
     word = "😀</script><!--<img src=x onerror=document.title='x'>"
     record = {"documentName": word, "tokens": [word, "ja"], "labels": [0, 1]}

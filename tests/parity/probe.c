@@ -6,6 +6,7 @@
 #include "data/corpus.h"
 #include "infer/seq2seq/seq2seq.h"
 #include "metrics/assignment.h"
+#include "metrics/wilcoxon.h"
 #include "model/bert/bert.h"
 #include "train/learner.h"
 
@@ -60,6 +61,19 @@ static void assign(G_GNUC_UNUSED const char *unused, const cJSON *request, cJSON
         g_autoptr(GArray) column_of = g_array_set_size(iq_ints_new(), rows);
         iq_assign(weights, rows, columns, iq_ints(column_of));
         cJSON_AddItemToArray(answer, ints_to_json(column_of));
+    }
+}
+
+/* The p-value for each list of differences. */
+static void wilcoxon(G_GNUC_UNUSED const char *unused, const cJSON *request, cJSON *answer)
+{
+    const cJSON *list, *number;
+    cJSON_ArrayForEach (list, request) {
+        g_autofree double *differences = g_new(double, cJSON_GetArraySize(list));
+        int count = 0;
+        cJSON_ArrayForEach (number, list)
+            differences[count++] = number->valuedouble;
+        cJSON_AddItemToArray(answer, cJSON_CreateNumber(iq_wilcoxon(differences, count)));
     }
 }
 
@@ -166,7 +180,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const char *argument, const cJSON *request, cJSON *answer);
-    } commands[] = {{"pieces", pieces}, {"assign", assign}, {"states", states}, {"train", train}};
+    } commands[] = {{"pieces", pieces},
+                    {"assign", assign},
+                    {"wilcoxon", wilcoxon},
+                    {"states", states},
+                    {"train", train}};
     for (size_t i = 0; argc == 4 && i < G_N_ELEMENTS(commands); i++)
         if (g_str_equal(argv[1], commands[i].name)) {
             g_autoptr(cJSON) request = MUST(iq_json_load(argv[3], &error));

@@ -20,6 +20,19 @@ def test_assignments_equal_scipy_even_in_ties(tmp_path):
         assert ours == theirs.tolist()
 
 
+def test_wilcoxon_equals_scipy_with_ties_and_zeros(tmp_path):
+    random = np.random.default_rng(3)
+    samples = [
+        np.round(random.normal(shift, 1, size), digits)
+        for size in (2, 6, 10, 13, 14, 25, 50, 51, 400)
+        for shift in (0, 0.7)
+        for digits in (0, 1, 9)
+    ]
+    samples = [sample for sample in samples if sample.any()]
+    ours = probe(tmp_path, "wilcoxon", "-", [sample.tolist() for sample in samples])
+    assert ours == pytest.approx([stats.wilcoxon(sample).pvalue for sample in samples], rel=1e-9)
+
+
 def test_token_scores_equal_scikit_learn(tmp_path):
     random = np.random.default_rng(2)
     gold = random.integers(0, 2, 500)
