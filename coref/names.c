@@ -6,9 +6,11 @@
 #include <math.h>
 
 /* Added to the resolver's scores, whose margins are near 1. */
-static const float FOR_A_PERSON = 1, FOR_A_SPEAKER = 1, FOR_A_SUBJECT = 0.5f, PER_SENTENCE = 0.3f;
-/* By which a name must beat any other. */
-static const float LEAST_LEAD = 0.2f;
+/* Added to the resolver's scores, whose margins are near 1. */
+static const float FOR_A_PERSON = 1.5f, FOR_A_SPEAKER = 0.5f, FOR_A_SUBJECT = 0.5f,
+                   PER_SENTENCE = 0.3f;
+/* Scores times the sharpness are log odds, of which a name needs the least share. */
+static const double SHARPNESS = 3, LEAST_SHARE = 0.6;
 
 typedef struct {
     const IqParse *parse;
@@ -89,8 +91,9 @@ static float merit(const Cast *cast, int pronoun, const IqChoices *choices, int 
                      *other = iq_markable(cast->markables, index);
     const IqWord *head = iq_word(cast->parse, other->head);
     int distance = iq_word(cast->parse, own->head)->sentence - head->sentence;
-    bool is_introduced = iq_introduces_person(cast->people, index);
-    bool is_person = is_introduced || iq_is_person(cast->people, index);
+    bool is_introduced = other->kind == IQ_INDEFINITE && iq_describes_person(cast->people, index);
+    bool is_person = iq_is_person(cast->people, index) ||
+                     iq_describes_person(cast->people, index) || other->kind == IQ_PERSONAL;
     if (!(own->readings & iq_people_readings(cast->people, index)) || !can_speak(cast, index) ||
         (other->is_quoted && !own->is_quoted))
         return -INFINITY;
@@ -107,20 +110,23 @@ static const char *name_of(const Cast *cast, int index)
     return index == IQ_NO_ANTECEDENT || !cast->names->pdata[index] ? "" : cast->names->pdata[index];
 }
 
-/* A pronoun always has an antecedent, but two with different names may be too close to call. */
+/* A pronoun always has an antecedent. The candidates that have one name count together. */
 static const char *resolve_pronoun(const Cast *cast, int pronoun, const IqChoices *choices)
 {
-    const char *best = "";
-    float most = -INFINITY, second = -INFINITY;
-    for (int l = 1; l < iq_len(choices->links); l++) {
-        float score = merit(cast, pronoun, choices, l);
+    int links = iq_len(choices->links);
+    g_autofree double *odds = g_new(double, links);
+    double total = 0;
+    for (int l = 1; l < links; l++)
+        total += odds[l] = exp(SHARPNESS * merit(cast, pronoun, choices, l));
+    for (int l = 1; l < links; l++) {
         const char *name = name_of(cast, iq_link(choices, l)->antecedent);
-        if (*name && *best && !g_str_equal(name, best))
-            second = MAX(second, MIN(score, most));
-        best = score > most ? name : best;
-        most = MAX(most, score);
+        double sum = 0;
+        for (int k = l; *name && k < links; k++)
+            sum += g_str_equal(name, name_of(cast, iq_link(choices, k)->antecedent)) ? odds[k] : 0;
+        if (sum > LEAST_SHARE * total)
+            return name;
     }
-    return most - second >= LEAST_LEAD ? best : "";
+    return "";
 }
 
 /* "der Minister" has an antecedent only where the resolver says so; "der 53-Jährige" always has. */

@@ -89,7 +89,8 @@ static IqRange find_titled_name(const IqParse *parse, const IqMarkable *markable
             name.begin--;
         if ((relation == IQ_APPOSITION || relation == IQ_KERNEL) &&
             iq_has_tag(parse, child, "NE") && iq_range_size(name) > 1 &&
-            !g_str_equal(iq_word(parse, child)->entity, "ORG"))
+            (!g_str_equal(iq_word(parse, child)->entity, "ORG") ||
+             !iq_word(parse, name.begin)->opens_entity))
             return name;
     }
     return (IqRange){0};
@@ -264,10 +265,10 @@ bool iq_is_person(const IqPeople *people, int index)
     return find_person(people, index) != NULL;
 }
 
-bool iq_introduces_person(const IqPeople *people, int index)
+bool iq_describes_person(const IqPeople *people, int index)
 {
     const IqMarkable *markable = iq_markable(people->markables, index);
-    return markable->kind == IQ_INDEFINITE && is_title(people->parse, markable->head) &&
+    return is_title(people->parse, markable->head) &&
            iq_word(people->parse, markable->head)->relation == IQ_SUBJECT;
 }
 

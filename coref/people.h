@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqPeople, iq_people_free)
 char *iq_people_name(const IqPeople *people, int index);
 /* Whether it names a person. */
 bool iq_is_person(const IqPeople *people, int index);
-/* Whether it is a subject such as "ein Anwohner". */
-bool iq_introduces_person(const IqPeople *people, int index);
+/* Whether it is a subject such as "ein Anwohner" or "die Ministerin". */
+bool iq_describes_person(const IqPeople *people, int index);
 /* Its readings, less a gender that a title or a first name rules out. */
 unsigned iq_people_readings(const IqPeople *people, int index);

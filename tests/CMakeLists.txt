@@ -57,9 +57,10 @@ if(INQUIT_PYTHON)
     set_tests_properties(parity_${topic} PROPERTIES LABELS parity COST 100 FIXTURES_REQUIRED corpora
       ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
-  foreach(folder page ranks)
+  foreach(folder page ranks parser)
     add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
       ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-    set_tests_properties(python_${folder} PROPERTIES ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
+    set_tests_properties(python_${folder} PROPERTIES FIXTURES_REQUIRED corpora
+      ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
 endif()

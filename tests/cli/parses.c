@@ -41,7 +41,8 @@ TEST(parses_add_name_target_and_time_to_every_format)
 TEST(details_survive_a_conversion)
 {
     write_documents();
-    CHECK_CONTAINS(RUN("inquit data convert rules.jsonl | inquit data convert - --format csv"),
+    CHECK_CONTAINS(RUN("inquit data convert rules.jsonl -o again.jsonl && inquit data convert "
+                       "again.jsonl --format csv"),
                    ",Hanna Wolters,den Vertrag,2015-03-03,3. März,indirect");
 }
 
