@@ -139,8 +139,9 @@ GPtrArray *iq_read_lines(const char *path, GError **error)
     }
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (const char *end; *line; line = end + (*end == '\n')) {
-        end = strchrnul(line, '\n');
-        g_ptr_array_add(lines, g_strndup(line, end - line - (end > line && end[-1] == '\r')));
+        end = line + strcspn(line, "\r\n");
+        g_ptr_array_add(lines, g_strndup(line, end - line));
+        end += *end == '\r';
     }
     return lines;
 }

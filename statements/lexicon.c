@@ -14,9 +14,20 @@ static const char *const kind_names[IQ_CUE_KINDS] = {"verb", "noun", "prepositio
     "als an auf aus bei durch für gegen gegenüber in mit nach seitens um unter über von vor "   \
     "wegen wider zu"
 
+typedef enum {
+    CUE,
+    KIND,
+    SOURCE,
+    CONTENT,
+    TARGET,
+    ADDRESSEE,
+    COLUMNS
+} Column;
+
+static const char *const column_names[COLUMNS] = {"cue",     "kind",   "source",
+                                                  "content", "target", "addressee"};
+
 enum {
-    FEWEST_COLUMNS = 4,
-    COLUMNS = 6,
     SHORTEST_COMPOUND_START = 3
 };
 
@@ -61,25 +72,30 @@ static void add_entry(IqLexicon *lexicon, IqCueEntry entry, const char *cue)
     g_array_append_val(entries, entry);
 }
 
-static bool read_row(IqLexicon *lexicon, char *const *cells, int count, GError **error)
+/* `places` has the cell of each column, or -1. */
+static bool read_row(IqLexicon *lexicon, char *const *cells, const int *places, GError **error)
 {
-    if (count < FEWEST_COLUMNS || count > COLUMNS)
-        return iq_fail_input(
-            error,
-            "expected cue, kind, source, content and perhaps target and addressee, "
-            "not %d columns; join the words of a cue with +",
-            count);
+    const char *values[COLUMNS];
+    for (Column c = CUE; c < COLUMNS; c++) {
+        bool is_filled =
+            places[c] >= 0 && places[c] < (int)g_strv_length((char **)cells) && *cells[places[c]];
+        if (!is_filled && c < TARGET)
+            return iq_fail_input(error, "the row has no %s", column_names[c]);
+        values[c] = is_filled ? cells[places[c]] : "-";
+    }
     IqCueEntry entry = {0};
-    while (entry.kind < IQ_CUE_KINDS && !g_str_equal(cells[1], kind_names[entry.kind]))
+    while (entry.kind < IQ_CUE_KINDS && !g_str_equal(values[KIND], kind_names[entry.kind]))
         entry.kind++;
     if (entry.kind == IQ_CUE_KINDS)
         return iq_fail_input(error, "the kind is verb, noun, preposition or adverb, not \"%s\"",
-                             cells[1]);
+                             values[KIND]);
+    if (strchr(values[CUE], ' '))
+        return iq_fail_input(error, "join the words of \"%s\" with +", values[CUE]);
     const char **parts[] = {&entry.source, &entry.content, &entry.target, &entry.addressee};
-    for (int c = 2; c < COLUMNS; c++)
-        if (!(*parts[c - 2] = read_slots(lexicon, c < count && *cells[c] ? cells[c] : "-", error)))
+    for (Column c = SOURCE; c < COLUMNS; c++)
+        if (!(*parts[c - SOURCE] = read_slots(lexicon, values[c], error)))
             return false;
-    g_auto(GStrv) cues = g_strsplit(cells[0], "|", -1);
+    g_auto(GStrv) cues = g_strsplit(values[CUE], "|", -1);
     for (char **cue = cues; *cue; cue++)
         add_entry(lexicon, entry, *cue);
     return true;
@@ -90,23 +106,37 @@ static char **split_row(const char *line)
 {
     g_autofree char *lower = g_utf8_strdown(line, (gssize)strcspn(line, "#"));
     g_autofree char *composed = g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
-    g_strstrip(g_strdelimit(composed, "\"", ' '));
-    bool is_empty = composed[strspn(composed, ",; \t")] == '\0';
-    return g_regex_split_simple(strpbrk(composed, ",;") ? "\\s*[,;]\\s*" : " *\\t *| +",
-                                is_empty ? "" : composed, 0, 0);
+    const char *row = g_strchomp(g_strdelimit(composed, "\"", ' '));
+    bool is_empty = row[strspn(row, ",; \t")] == '\0';
+    return g_regex_split_simple(strpbrk(row, ",;") ? "\\s*[,;]\\s*" : " *\\t *| +",
+                                is_empty ? "" : row + strspn(row, " "), 0, 0);
+}
+
+/* Leaves `places` as they are unless the line is a header. */
+static bool read_header(const char *line, int *places)
+{
+    g_auto(GStrv) cells = split_row(line);
+    int found[COLUMNS], named = 0;
+    for (Column c = CUE; c < COLUMNS; c++) {
+        found[c] = (int)g_strv_length(cells) - 1;
+        while (found[c] >= 0 && !g_str_equal(cells[found[c]], column_names[c]))
+            found[c]--;
+        named += found[c] >= 0;
+    }
+    if (named > 1)
+        memcpy(places, found, sizeof found);
+    return named > 1;
 }
 
 /* What stands above the header, if there is one, is a title. */
 static bool read_rows(IqLexicon *lexicon, char *const *lines, const char *origin, GError **error)
 {
-    int first = 0;
-    for (int l = 0; lines[l] && first == 0; l++) {
-        g_auto(GStrv) cells = split_row(lines[l]);
-        first = cells[0] && g_str_equal(cells[0], "cue") ? l + 1 : 0;
-    }
+    int places[COLUMNS] = {CUE, KIND, SOURCE, CONTENT, TARGET, ADDRESSEE}, first = 0;
+    for (int l = 0; lines[l] && first == 0; l++)
+        first = read_header(lines[l], places) ? l + 1 : 0;
     for (int l = first; lines[l]; l++) {
         g_auto(GStrv) cells = split_row(lines[l]);
-        if (cells[0] && *cells[0] && !read_row(lexicon, cells, (int)g_strv_length(cells), error))
+        if (cells[0] && !read_row(lexicon, cells, places, error))
             return iq_fail_at(error, "%s:%d: ", origin, l + 1);
     }
     return true;

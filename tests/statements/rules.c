@@ -110,6 +110,7 @@ TEST(users_add_cues_in_a_file_as_they_type_or_save_it)
 {
     static const char *const files[] = {
         "granteln verb subj clause",
+        "\tnote\tcontent\tsource\tkind\tcue\r\tsure\tclause\tsubj\tverb\tgranteln\r",
         "\xEF\xBB\xBF"
         "Granteln\tVerb\tsubj\tclause\t\t\r\n\r\n",
         "Our verbs;;;\ncue;kind;source;content\n;;;\n\"maulen|granteln\";verb;subj;clause\n",
@@ -121,7 +122,8 @@ TEST(users_add_cues_in_a_file_as_they_type_or_save_it)
                    "indirect|Der Trainer|grantelte|die Mannschaft sei zu langsam||" UNDATED);
     CHECK_CONTAINS(statements_of("quoting", test_write("cues", "zitieren verb subj clause")),
                    "|Die Zeitung|");
-    FAILS(iq_lexicon_load(test_write("cues", "\ngranteln"), ERROR), "cues:2: expected cue, kind");
+    FAILS(iq_lexicon_load(test_write("cues", "\ngranteln"), ERROR), "cues:2: the row has no kind");
+    FAILS(iq_lexicon_load(test_write("cues", "kund tun;verb;subj;clause"), ERROR), "with +");
     FAILS(iq_lexicon_load(test_write("cues", "granteln wort subj clause"), ERROR), "not \"wort\"");
     FAILS(iq_lexicon_load(test_write("cues", "granteln verb wer clause"), ERROR),
           "\"wer\" is no slot");
