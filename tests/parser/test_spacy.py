@@ -33,6 +33,14 @@ def test_a_parse_keeps_text_tokens_and_fields(tmp_path):
     assert list(map(json.loads, after)) == list(map(json.loads, before))
 
 
+def test_an_installation_parses_by_itself(tmp_path):
+    run("cmake", "--install", BUILD, "--prefix", tmp_path)
+    environment = {key: value for key, value in os.environ.items() if key != "INQUIT"}
+    command = [tmp_path / "share/inquit/scripts/parse", ROOT / "examples/article.txt"]
+    parses = subprocess.check_output(command, env=environment)
+    assert b"Hanna Wolters" in run(tmp_path / "bin/inquit", "statements", "-", stdin=parses)
+
+
 @pytest.mark.skipif(not DEV.exists(), reason="the corpora are not in $INQUIT_SHARED or ../shared")
 def test_the_rules_reach_a_joint_f1_of_55(tmp_path):
     found = tmp_path / "rules.jsonl"
