@@ -16,7 +16,9 @@ def find_names(split: Path) -> dict[tuple[str, int], str]:
     with tempfile.NamedTemporaryFile("w", suffix=".conllu") as parses:
         parses.write(parse(split))
         parses.flush()
-        output = subprocess.check_output([INQUIT, "data", "convert", split, "--parses", parses.name])
+        output = subprocess.check_output(
+            [INQUIT, "data", "convert", split, "--parses", parses.name]
+        )
     return {
         (document["documentName"].split()[0], token): group["speaker_name"]
         for document in map(json.loads, output.splitlines())
@@ -55,7 +57,8 @@ def main() -> None:
             counts["all"][verdict] += 1
             if arguments.errors and verdict in ("wrong", "missed"):
                 print(*row.values(), name, sep="\t")
-    print("| Split | Speakers | Right name | Rightly empty | Missed | Wrong name | Right | Of names given |")
+    print("| Split | Speakers | Right name | Rightly empty | Missed | Wrong name |", end=" ")
+    print("Right | Of names given |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for split, count in counts.items():
         cells = " | ".join(str(count[key]) for key in ("right", "empty", "missed", "wrong"))

@@ -70,7 +70,9 @@ def tag(articles: list[Article]) -> list[list[Time]]:
         )
     return [
         [
-            Time(visible(text[: time["charBegin"]]), visible(text[: time["charEnd"]]), time["value"])
+            Time(
+                visible(text[: time["charBegin"]]), visible(text[: time["charEnd"]]), time["value"]
+            )
             for time in json.loads(line)["times"]
         ]
         for (_, text, _), line in zip(articles, output.strip().split("\n"), strict=True)

@@ -3,7 +3,8 @@
 enum {
     PRONOUN_REACH = 40, /* markables */
     NOUN_REACH = 100,
-    SHORTEST_STEM = 4
+    SHORTEST_STEM = 4,
+    SHORTEST_SHARED_END = 8
 };
 
 /* What a markable brings to each of its links. */
@@ -194,7 +195,9 @@ static Match match_lemmas(const char *anaphor, const char *antecedent)
         return SAME_LEMMA;
     if (end == shorter && end >= SHORTEST_STEM)
         return own < other ? SHORTENS : EXTENDS;
-    return end >= 2 * SHORTEST_STEM ? SHARED_END : start > SHORTEST_STEM ? SHARED_START : UNRELATED;
+    return end >= SHORTEST_SHARED_END ? SHARED_END
+           : start > SHORTEST_STEM    ? SHARED_START
+                                      : UNRELATED;
 }
 
 /* The best match of a word with the nouns that name a markable: its head and its proper name. */

@@ -36,7 +36,7 @@ static int *assign_chains(const IqParse *parse, const GArray *markables)
         g_hash_table_insert(by_head, GINT_TO_POINTER(iq_head_of(parse, mention.tokens)),
                             GINT_TO_POINTER(mention.chain + 1));
     }
-    int *chains = g_new(int, markables->len + 1);
+    int *chains = g_new0(int, markables->len + 1);
     for (int m = 0; m < iq_len(markables); m++)
         if ((chains[m] = iq_mentions_find(parse->mentions, iq_markable(markables, m)->tokens)) !=
             NO_CHAIN)

@@ -36,8 +36,8 @@ bool iq_score_chains(const GArray *gold, const GArray *predicted, IqChainScores 
             shared[iq_mention_at(gold, m).chain * columns + response]++;
     }
     for (int i = 0; i < rows * columns; i++) {
-        double both = shared[i], key = iq_ints(keys)[i / columns],
-               response = iq_ints(responses)[i % columns];
+        int key = iq_ints(keys)[i / columns], response = iq_ints(responses)[i % columns];
+        double both = shared[i];
         iq_tally_add(&scores->mentions, (IqTally){.correct = 1, .found = 1}, both);
         iq_tally_add(&scores->metrics[IQ_MUC], (IqTally){.correct = 1, .found = 1},
                      MAX(both - 1, 0));

@@ -13,7 +13,9 @@ from spacy.tokens import Doc, Token
 Document = dict[str, Any]
 
 OWN_KEYS = {"documentName", "originalText", "tokens", "sentences", "annotations", "tokenScores"}
-ESCAPES = str.maketrans({"\\": r"\\", " ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p"})
+ESCAPES = str.maketrans(
+    {"\\": r"\\", " ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p"}
+)
 MARKS = str.maketrans(dict.fromkeys("„“”‟«»＂", '"'))
 LONGEST_SENTENCE = 500  # well below the limit of inquit's reader
 SENTENCES_AT_ONCE = 200  # bounds the parser's memory

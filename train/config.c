@@ -1,6 +1,7 @@
 #include "train/config.h"
 
 #include "infer/method.h"
+#include "metrics/report/run.h"
 
 #define FIELD(name) offsetof(IqConfig, name)
 #define BINDINGS(config)                                                                           \
@@ -124,24 +125,14 @@ cJSON *iq_config_to_json(const IqConfig *config)
 
 bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GError **error)
 {
-    /* Paths may move, as a checksum guards the data; the others only trade time for memory. */
-    static const char *const free_keys[] = {"output",
-                                            "cache",
-                                            "data.train",
-                                            "data.dev",
-                                            "data.test",
-                                            "train.batch_pieces",
-                                            "train.gradient_checkpointing",
-                                            "train.checkpoint_minutes",
-                                            "decode.batch_pieces",
-                                            "decode.engine",
-                                            NULL};
     const IqKeyBinding *now = BINDINGS(config), *then = BINDINGS(stored);
     for (; now->keys; now++, then++)
         for (const IqKey *key = now->keys; key->name; key++) {
             g_autofree char *present = iq_key_print(key, now->values);
             g_autofree char *past = iq_key_print(key, then->values);
-            if (!g_str_equal(present, past) && !g_strv_contains(free_keys, key->name))
+            /* The corpus may move, as a checksum guards it. */
+            bool is_free = iq_is_incidental_key(key->name) || g_str_equal(key->name, "data.train");
+            if (!g_str_equal(present, past) && !is_free)
                 return iq_fail_input(error, "cannot resume %s: it ran with \"%s\" %s, not %s",
                                      config->output, key->name, past, present);
         }

@@ -6,7 +6,7 @@
 #include "data/parse/draft.h"
 #include "data/parse/tree.h"
 
-#define BEGIN "#begin document"
+#define BEGIN "begin document"
 
 struct IqConll {
     IqConllOptions options;
@@ -86,7 +86,7 @@ static const char *opened_name(const char *line)
 {
     const char *name = comment_value(line, "newdoc id");
     name = name ? name : comment_value(line, "newdoc");
-    return name ? name : comment_value(line, BEGIN + 1);
+    return name ? name : comment_value(line, BEGIN);
 }
 
 /* At tabs; in a line without any, at spaces. */
@@ -134,7 +134,7 @@ static IqDraft *begin_draft(IqConll *conll, const char *line)
     g_autofree char *place =
         name ? g_strdup_printf("%s:%d", file->name, file->line) : g_strdup(file->name);
     g_autofree char *valid = g_utf8_make_valid(name && *name ? name : place, -1);
-    conll->bracketed |= comment_value(line, BEGIN + 1) != NULL;
+    conll->bracketed |= comment_value(line, BEGIN) != NULL;
     return iq_draft_new(valid, file->name, file->line, &conll->columns);
 }
 
@@ -189,7 +189,7 @@ GPtrArray *iq_conll_load(const char *const *paths, IqConllOptions options, GErro
 void iq_conll_write(const IqParse *parse, const GArray *mentions, FILE *stream)
 {
     g_autoptr(GPtrArray) cells = iq_mentions_write(mentions, iq_len(parse->words));
-    fprintf(stream, BEGIN " %s\n", parse->document->name);
+    fprintf(stream, "#" BEGIN " %s\n", parse->document->name);
     g_autofree char *fields = iq_json_line(parse->document->extra);
     if (parse->document->extra->child)
         fprintf(stream, "# fields = %s\n", fields);

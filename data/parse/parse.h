@@ -88,7 +88,7 @@ static inline IqRange iq_sentence_of(const IqParse *parse, int word)
 }
 
 #define IQ_EACH_CHILD(child, parse, word)                                                          \
-    for (int child = iq_word(parse, word)->first_child; (child) != IQ_NO_WORD;                     \
+    for (int(child) = iq_word(parse, word)->first_child; (child) != IQ_NO_WORD;                    \
          (child) = iq_word(parse, child)->next_sibling)
 
 /* `list` is separated by spaces. An entry may begin and end with a *, which stands for anything. */

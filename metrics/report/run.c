@@ -151,3 +151,12 @@ GPtrArray *iq_run_records_load(const char *const *paths, GError **error)
             return NULL;
     return g_steal_pointer(&runs);
 }
+
+bool iq_is_incidental_key(const char *key)
+{
+    return g_strv_contains((const char *[]){"output", "cache", "data.dev", "data.test",
+                                            "train.batch_pieces", "train.gradient_checkpointing",
+                                            "train.checkpoint_minutes", "decode.batch_pieces",
+                                            "decode.engine", NULL},
+                           key);
+}

@@ -25,3 +25,6 @@ typedef struct {
 /* Each path is a run's folder or a sweep's; the list ends with NULL. Fails unless all runs were
  * scored on the same documents. */
 GPtrArray *iq_run_records_load(const char *const *paths, GError **error);
+
+/* Whether a key only says where results and held-out data lie, or trades time for memory. */
+bool iq_is_incidental_key(const char *key);

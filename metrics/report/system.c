@@ -27,23 +27,14 @@ const char *iq_run_setting(const IqRunRecord *run, const char *key)
     return g_intern_string(text ? text : value ? value->valuestring : "null");
 }
 
-/* Whether a key may differ between the runs of one system. */
-static bool is_incidental(const char *key)
-{
-    return g_strv_contains(
-        (const char *[]){"output", "cache", "data.dev", "data.test", "train.seed",
-                         "train.batch_pieces", "train.gradient_checkpointing",
-                         "train.checkpoint_minutes", "decode.batch_pieces", "decode.engine", NULL},
-        key);
-}
-
 /* Adds the keys, interned, in which `run` differs from `other`. */
 static void list_differences(const IqRunRecord *run, const IqRunRecord *other, GPtrArray *keys)
 {
     const cJSON *setting;
     cJSON_ArrayForEach (setting, run->settings) {
         const char *key = g_intern_string(setting->string);
-        if (!is_incidental(key) && iq_run_setting(run, key) != iq_run_setting(other, key) &&
+        if (!iq_is_incidental_key(key) && !g_str_equal(key, "train.seed") &&
+            iq_run_setting(run, key) != iq_run_setting(other, key) &&
             !g_ptr_array_find(keys, key, NULL))
             g_ptr_array_add(keys, (void *)key);
     }

@@ -111,8 +111,7 @@ TEST(users_add_cues_in_a_file_as_they_type_or_save_it)
     static const char *const files[] = {
         "granteln verb subj clause",
         "\tnote\tcontent\tsource\tkind\tcue\r\tsure\tclause\tsubj\tverb\tgranteln\r",
-        "\xEF\xBB\xBF"
-        "Granteln\tVerb\tsubj\tclause\t\t\r\n\r\n",
+        "\uFEFFGranteln\tVerb\tsubj\tclause\t\t\r\n\r\n",
         "Our verbs;;;\ncue;kind;source;content\n;;;\n\"maulen|granteln\";verb;subj;clause\n",
         "# ours\nCue,Kind,Source,Content,Target\ngranteln, verb, subj, clause, über # dialect\n",
     };
