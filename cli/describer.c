@@ -44,7 +44,7 @@ void describer_apply(const Describer *describer, IqDocument *document, const IqP
 {
     if (document->groups->len == 0 || parse->words->len == 0)
         return;
-    g_autoptr(GPtrArray) groups = iq_pairing_groups(document, parse);
+    g_autoptr(GPtrArray) groups = iq_pairing_groups(document, parse->document);
     GDate today = iq_article_date(document, describer->date_field, describer->time_words);
     iq_statements_describe(groups, parse, describer->lexicon, describer->time_words, &today);
     iq_name_speakers(groups, parse, describer->coref);

@@ -4,10 +4,8 @@
 #include "cli/destination.h"
 #include "cli/journal.h"
 #include "cli/parses.h"
-#include "data/corpus.h"
-#include "data/parse/pairing.h"
+#include "cli/statements_corpus.h"
 #include "data/writer.h"
-#include "statements/passages.h"
 
 typedef struct {
     Describer describer;
@@ -76,55 +74,11 @@ static bool extract(Job *job, ParseUser *write, char *const *inputs, const char 
     return finish_parses(&journal, ok, counts, error);
 }
 
-static void print_row(const char *name, IqTally tally)
-{
-    printf("| %-13s | %9.1f | %6.1f | %5.1f |\n", name, 100 * iq_precision(tally),
-           100 * iq_recall(tally), 100 * iq_f1(tally));
-}
-
-static bool train(Job *job, const char *corpus_path, const char *parses_path, const char *output,
-                  GError **error)
-{
-    enum {
-        FOLDS = 10
-    };
-    g_autoptr(GPtrArray) corpus = NULL,
-                         documents = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autoptr(IqPairing) pairing = NULL;
-    if (!destination_check(output, false,
-                           (char *[]){(char *)corpus_path, (char *)parses_path, NULL}, error) ||
-        !(job->describer.lexicon = iq_lexicon_load(job->describer.cues_path, error)) ||
-        !(corpus = iq_corpus_load(corpus_path, error)) ||
-        !(pairing = iq_pairing_open(parses_path, conll_options(&job->input), error)))
-        return false;
-    for (int d = 0; d < iq_len(corpus); d++) {
-        g_autoptr(IqParse) parse = iq_document_require_text(corpus->pdata[d], error)
-                                       ? iq_pairing_take(pairing, corpus->pdata[d], error)
-                                       : NULL;
-        if (!parse)
-            return false;
-        g_autoptr(GPtrArray) groups = iq_pairing_groups(corpus->pdata[d], parse);
-        g_ptr_array_add(documents, iq_passages_label(parse, job->describer.lexicon, groups));
-    }
-    IqPassageScores scores = iq_passages_cross_validate(documents, FOLDS);
-    if (scores.forest.gold == 0)
-        return iq_fail_input(error, "%s: no group of the type Direct lies in quotation marks",
-                             corpus_path);
-    printf(
-        "%d passages in quotation marks, %.0f of them direct statements; %d folds by document.\n\n"
-        "|               | Precision | Recall |    F1 "
-        "|\n|---------------|----------:|-------:|------:|\n",
-        scores.passages, scores.forest.gold, FOLDS);
-    print_row("Baseline", scores.baseline);
-    print_row("Random forest", scores.forest);
-    return !output ||
-           iq_forest_save(job->forest = iq_passages_learn(documents, FOLDS, -1), output, error);
-}
-
 bool command_statements(char ***arguments, GError **error)
 {
     g_auto(Job) job = {0};
-    g_autofree char *output = NULL, *format = NULL, *forest = NULL, *corpus = NULL;
+    g_autofree char *output = NULL, *format = NULL, *forest = NULL, *corpus = NULL, *dev = NULL,
+                    *test = NULL;
     gboolean times = FALSE;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
@@ -136,6 +90,9 @@ bool command_statements(char ***arguments, GError **error)
          "What tells direct statements from titles (default: de-statements)", "FILE"},
         {"train", 0, 0, G_OPTION_ARG_FILENAME, &corpus,
          "Cross-validate a forest on this corpus, and write it to OUT", "CORPUS"},
+        {"dev", 0, 0, G_OPTION_ARG_FILENAME, &dev,
+         "Score on this corpus, and make OUT a run folder for `inquit report`", "CORPUS"},
+        {"test", 0, 0, G_OPTION_ARG_FILENAME, &test, "Likewise", "CORPUS"},
         {"times", 0, 0, G_OPTION_ARG_NONE, &times,
          "List all dates and times as JSON Lines, not statements"},
         PARSE_ENTRIES(&job.input),
@@ -147,14 +104,25 @@ bool command_statements(char ***arguments, GError **error)
                        entries, NULL, error))
         return false;
     char **inputs = *arguments + 1;
-    if (!*inputs || (corpus && inputs[1]))
-        return fail_usage(error, "name %s file of parses", corpus ? "one" : "a");
-    if ((corpus != NULL) + times + (format || forest) > 1)
+    bool scores = dev || test;
+    if (!*inputs || ((corpus || scores) && inputs[1]))
+        return fail_usage(error, "name %s file or folder of parses", *inputs ? "one" : "a");
+    if ((corpus != NULL) + scores + times + (format != NULL) > 1 || (forest && (corpus || times)))
         return fail_usage(error,
-                          "--train and --times go neither together nor with --format or --forest");
-    if (corpus)
-        return train(&job, corpus, *inputs, output, error);
-    return describer_load(&job.describer, error) && (job.forest = load_forest(forest, error)) &&
-           extract(&job, times ? write_times : write_statements, inputs, times ? "jsonl" : format,
-                   output, error);
+                          "--train, --dev or --test, --times and --format exclude each other, "
+                          "and --train and --times take no --forest");
+    if (scores && is_standard_output(output))
+        return fail_usage(error, "name a new run folder with -o");
+    if (!describer_load(&job.describer, error) || !(job.forest = load_forest(forest, error)))
+        return false;
+    if (!corpus && !scores)
+        return extract(&job, times ? write_times : write_statements, inputs,
+                       times ? "jsonl" : format, output, error);
+    const IqLexicon *lexicon = job.describer.lexicon;
+    g_autoptr(IqPairing) pairing = iq_pairing_open(*inputs, conll_options(&job.input), error);
+    if (!pairing || !destination_check(output, scores, (char *[]){*inputs, corpus, NULL}, error))
+        return false;
+    return corpus ? train_forest(corpus, pairing, lexicon, output, error)
+                  : score_rules((const char *[]){dev, test}, pairing, lexicon, job.forest, output,
+                                error);
 }

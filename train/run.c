@@ -5,7 +5,6 @@
 #include "data/audit.h"
 #include "data/corpus.h"
 #include "metrics/report/run.h"
-#include "metrics/resample.h"
 #include "metrics/table.h"
 #include "train/cache.h"
 
@@ -140,18 +139,7 @@ static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split
     if (!predicted ||
         (leads(run) && !iq_corpus_save(predicted, model->manifest.scheme, path, error)))
         return NULL;
-    IqScores *scores = iq_score(gold, predicted, error);
-    if (scores) {
-        cJSON *json = iq_scores_to_json(scores);
-        g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-        iq_corpus_checksum(gold, checksum);
-        cJSON_AddStringToObject(json, "checksum", g_checksum_get_string(checksum));
-        cJSON_AddNumberToObject(json, "seconds", seconds);
-        cJSON_AddItemToObject(json, "joint_by_document",
-                              iq_tallies_to_json(scores->by_document[IQ_METRIC_JOINT]));
-        cJSON_AddItemToObject(report, iq_split_names[split], json);
-    }
-    return scores;
+    return iq_run_scores_add(report, iq_split_names[split], gold, predicted, seconds, error);
 }
 
 static bool write_results(const Run *run, const char *table, const GPtrArray *names,
@@ -176,15 +164,12 @@ static char *report(const Run *run, GError **error)
     if (!model)
         return NULL;
     model->manifest.settings.decode = run->config->settings.decode;
-    g_autoptr(cJSON) json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "format", IQ_RUN_FORMAT);
-    cJSON_AddStringToObject(json, "version", IQ_VERSION);
+    g_autoptr(cJSON) json =
+        iq_run_scores_new(device == AT_CPU ? "cpu" : "cuda", atd_size(run->options->group));
     cJSON_AddNumberToObject(json, "best_step", run->state.best_step);
     cJSON_AddNumberToObject(json, "train_seconds", run->state.seconds);
     cJSON_AddNumberToObject(json, "peak_mib", peak);
     cJSON_AddNumberToObject(json, "optimizer_mib", (double)run->state.optimizer_bytes / (1 << 20));
-    cJSON_AddNumberToObject(json, "ranks", atd_size(run->options->group));
-    cJSON_AddStringToObject(json, "device", device == AT_CPU ? "cpu" : "cuda");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func((GDestroyNotify)iq_scores_free);
     for (IqSplit split = IQ_DEV; split < IQ_SPLITS; split++) {

@@ -132,9 +132,9 @@ void iq_pairing_carry(IqParse *from, IqParse *to)
     }
 }
 
-GPtrArray *iq_pairing_groups(const IqDocument *document, const IqParse *parse)
+GPtrArray *iq_pairing_groups(const IqDocument *document, const IqDocument *other)
 {
-    g_autoptr(GArray) words = align(document, parse->document);
+    g_autoptr(GArray) words = align(document, other);
     GPtrArray *groups = iq_groups_new();
     for (int g = 0; g < iq_len(document->groups); g++) {
         const IqGroup *group = document->groups->pdata[g];

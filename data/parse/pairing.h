@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqPairing, iq_pairing_free)
 /* Each parse is given out once. A bad one earns a warning, and its document an error. */
 IqParse *iq_pairing_take(IqPairing *pairing, const IqDocument *document, GError **error);
 
-/* Copies of the document's groups, in the parse's words. */
-GPtrArray *iq_pairing_groups(const IqDocument *document, const IqParse *parse);
+/* Copies of a document's groups, in the tokens of another with the same text. */
+GPtrArray *iq_pairing_groups(const IqDocument *document, const IqDocument *other);
 /* Moves the mentions of one parse to another, and copies its prosody. */
 void iq_pairing_carry(IqParse *from, IqParse *to);

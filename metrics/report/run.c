@@ -1,7 +1,9 @@
 #include "metrics/report/run.h"
 
 #include "base/file.h"
+#include "data/corpus.h"
 #include "metrics/resample.h"
+#include "metrics/table.h"
 
 #include <math.h>
 
@@ -150,6 +152,33 @@ GPtrArray *iq_run_records_load(const char *const *paths, GError **error)
         if (!add_folder(runs, *paths, error))
             return NULL;
     return g_steal_pointer(&runs);
+}
+
+cJSON *iq_run_scores_new(const char *device, int ranks)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", IQ_RUN_FORMAT);
+    cJSON_AddStringToObject(json, "version", IQ_VERSION);
+    cJSON_AddNumberToObject(json, "ranks", ranks);
+    cJSON_AddStringToObject(json, "device", device);
+    return json;
+}
+
+IqScores *iq_run_scores_add(cJSON *json, const char *split, const GPtrArray *gold,
+                            const GPtrArray *predicted, double seconds, GError **error)
+{
+    IqScores *scores = iq_score(gold, predicted, error);
+    if (!scores)
+        return NULL;
+    cJSON *entry = iq_scores_to_json(scores);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    iq_corpus_checksum(gold, checksum);
+    cJSON_AddStringToObject(entry, "checksum", g_checksum_get_string(checksum));
+    cJSON_AddNumberToObject(entry, "seconds", seconds);
+    cJSON_AddItemToObject(entry, "joint_by_document",
+                          iq_tallies_to_json(scores->by_document[IQ_METRIC_JOINT]));
+    cJSON_AddItemToObject(json, split, entry);
+    return scores;
 }
 
 bool iq_is_incidental_key(const char *key)

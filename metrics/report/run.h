@@ -1,7 +1,8 @@
-/* What a report reads of a finished run's folder. */
+/* What a report reads of a finished run's folder, and how its scores are written. */
 #pragma once
 
 #include "base/json.h"
+#include "metrics/score.h"
 
 enum {
     IQ_RUN_FORMAT = 1,
@@ -25,6 +26,12 @@ typedef struct {
 /* Each path is a run's folder or a sweep's; the list ends with NULL. Fails unless all runs were
  * scored on the same documents. */
 GPtrArray *iq_run_records_load(const char *const *paths, GError **error);
+
+/* The content of scores.json, still without splits. */
+cJSON *iq_run_scores_new(const char *device, int ranks);
+/* Scores one split, which took `seconds` to predict, and adds it. */
+IqScores *iq_run_scores_add(cJSON *json, const char *split, const GPtrArray *gold,
+                            const GPtrArray *predicted, double seconds, GError **error);
 
 /* Whether a key only says where results and held-out data lie, or trades time for memory. */
 bool iq_is_incidental_key(const char *key);

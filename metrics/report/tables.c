@@ -191,14 +191,20 @@ static bool generates(const IqRunRecord *run)
                            iq_run_setting(run, "method"));
 }
 
+/* The rules' run has none. */
+static const char *any_setting(const IqRunRecord *run, const char *key)
+{
+    return cJSON_HasObjectItem(run->settings, key) ? iq_run_setting(run, key) : NULL;
+}
+
 static const char *t5_setting(const IqRunRecord *run, const char *key)
 {
-    return generates(run) ? iq_run_setting(run, key) : NULL;
+    return generates(run) ? any_setting(run, key) : NULL;
 }
 
 static const char *encoder_setting(const IqRunRecord *run, const char *key)
 {
-    return generates(run) ? NULL : iq_run_setting(run, key);
+    return generates(run) ? NULL : any_setting(run, key);
 }
 
 /* Each distinct value among the runs. */
@@ -226,17 +232,13 @@ static char *write_note(const GPtrArray *systems, const char *reading)
         const char *label;
         Fact *fact;
         const char *key;
-    } facts[] = {{"inquit", version_of, "version"},
-                 {"dev checksum", checksum_of, "dev"},
-                 {"test checksum", checksum_of, "test"},
-                 {NULL, iq_run_setting, "train.seed"},
-                 {NULL, iq_run_setting, "train.epochs"},
-                 {NULL, iq_run_setting, "train.batch_size"},
-                 {NULL, iq_run_setting, "train.learning_rate"},
-                 {NULL, t5_setting, "softmax"},
-                 {NULL, t5_setting, "decode.beams"},
-                 {NULL, encoder_setting, "encoder.layers"},
-                 {NULL, encoder_setting, "decode.threshold"}};
+    } facts[] = {
+        {"inquit", version_of, "version"},          {"dev checksum", checksum_of, "dev"},
+        {"test checksum", checksum_of, "test"},     {NULL, any_setting, "train.seed"},
+        {NULL, any_setting, "train.epochs"},        {NULL, any_setting, "train.batch_size"},
+        {NULL, any_setting, "train.learning_rate"}, {NULL, t5_setting, "softmax"},
+        {NULL, t5_setting, "decode.beams"},         {NULL, encoder_setting, "encoder.layers"},
+        {NULL, encoder_setting, "decode.threshold"}};
     GString *note = g_string_new(reading);
     if (iq_is_published(systems->pdata[0]))
         g_string_append(

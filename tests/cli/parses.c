@@ -60,6 +60,24 @@ TEST(statements_go_on_behind_a_bad_parse_and_train_a_forest)
                    test_json("'text':'Freitag','value':'2015-03-06'"));
 }
 
+TEST(the_rules_are_a_row_in_a_report)
+{
+    RUN("inquit statements " PARSED_CASES " --cues %s -o gold.jsonl",
+        test_write("cues", "granteln verb subj clause"));
+    RUN("inquit statements " PARSED_CASES " -o rules.jsonl");
+    const char *expected = RUN("inquit eval --json --gold gold.jsonl --pred rules.jsonl");
+    RUN("inquit statements " PARSED_CASES " --dev gold.jsonl -o rules");
+    CHECK_BETWEEN(test_number(expected, "joint.f1"), 0.8, 0.99);
+    CHECK(test_number(test_read("rules/scores.json"), "dev.joint.f1") ==
+          test_number(expected, "joint.f1"));
+    RUN("inquit train %s --set data.dev=gold.jsonl --set train.epochs=1", test_tiny_run("spans"));
+    const char *report = RUN("inquit report rules run --figures figures");
+    CHECK_CONTAINS(report, "| baseline |  | rules | 1 |");
+    CHECK_CONTAINS(report, "train.epochs 1;");
+    REFUSED(1, "rules", "inquit statements " PARSED_CASES " --dev gold.jsonl -o rules");
+    REFUSED(2, "run folder", "inquit statements " PARSED_CASES " --dev gold.jsonl");
+}
+
 TEST(coref_predicts_what_it_can_score_and_train_on)
 {
     RUN("inquit coref predict " PARSED_CASES " -o chains.conll");

@@ -151,7 +151,7 @@ TEST(a_document_finds_its_parse_in_any_order_and_with_other_tokens)
                               test_document("x", "S ie grüßt.", "Direct quote=2-3 speaker=1-2"),
                           first = test_document("y", "Ja", "");
     g_autoptr(IqParse) parse = OK(iq_pairing_take(pairing, second, ERROR));
-    g_autoptr(GPtrArray) groups = iq_pairing_groups(second, parse);
+    g_autoptr(GPtrArray) groups = iq_pairing_groups(second, parse->document);
     CHECK_TEXT(test_spell_groups(groups), "Direct quote=1-3 speaker=0-1");
     iq_parse_free(OK(iq_pairing_take(pairing, first, ERROR)));
     FAILS(iq_pairing_take(pairing, first, ERROR), "y: in.conllu holds no parse of this text");
