@@ -3,22 +3,21 @@
 
 #include <math.h>
 
-TEST(both_decoders_find_the_same_groups_in_any_batch)
+/* Random weights give beams that tie but for rounding, so each decoder may find other groups here.
+ * tests/train/run.c compares the groups, on trained models. */
+TEST(both_decoders_end_well_formed_at_the_length_limit)
 {
     g_autoptr(GPtrArray) corpus = random_corpus(6, 70);
     for (const char *const *method = (const char *[]){"partial", "copy", NULL}; *method; method++) {
-        g_autoptr(IqModel) model = random_model(
-            *method, "{'decode': {'window': 48, 'length_limit': 1, 'engine': 'plain'}}");
-        const char *expected = predict(model, corpus);
-        CHECK_CONTAINS(expected, "quote=");
-        for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++)
-            for (int pieces = 1; pieces <= 10000; pieces *= 100) {
-                model->manifest.settings.decode.engine = engine;
-                model->manifest.settings.decode.batch_pieces = pieces;
-                CHECK_TEXT(predict(model, corpus), expected);
-            }
+        g_autoptr(IqModel) model =
+            random_model(*method, "{'decode': {'window': 48, 'length_limit': 1}}");
+        for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++) {
+            model->manifest.settings.decode.engine = engine;
+            size_t earlier = strlen(test_warnings());
+            CHECK_CONTAINS(predict(model, corpus), "quote=");
+            CHECK_CONTAINS(test_warnings() + earlier, "reached decode.length_limit");
+        }
     }
-    CHECK_CONTAINS(test_warnings(), "reached decode.length_limit");
 }
 
 /* A search that follows random parents with random tokens, and notes the scores. */
@@ -77,15 +76,18 @@ static void compare_decoders(const char *settings, int device, double tolerance)
 {
     g_autoptr(IqModel) model = random_model_on("partial", settings, device);
     g_autoptr(GArray) plain = walk_scores(model, IQ_ENGINE_PLAIN, 10000);
-    g_autoptr(GArray) fast = walk_scores(model, IQ_ENGINE_FAST, 260);
-    REQUIRE(plain->len == fast->len && plain->len > 10000);
-    int differing = 0;
-    for (int i = 0; i < iq_len(plain); i++)
-        differing += !(fabsf(iq_floats(plain)[i] - iq_floats(fast)[i]) < tolerance);
-    CHECK(differing == 0);
+    for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++)
+        for (const int *pieces = (const int[]){1, 260, 10000, 0}; *pieces; pieces++) {
+            g_autoptr(GArray) other = walk_scores(model, engine, *pieces);
+            REQUIRE(plain->len == other->len && plain->len > 10000);
+            int differing = 0;
+            for (int i = 0; i < iq_len(plain); i++)
+                differing += !(fabsf(iq_floats(plain)[i] - iq_floats(other)[i]) < tolerance);
+            CHECK(differing == 0);
+        }
 }
 
-TEST(both_decoders_give_the_same_scores_along_any_ancestry)
+TEST(both_decoders_give_the_same_scores_along_any_ancestry_in_any_batch)
 {
     compare_decoders("{}", AT_CPU, 1e-4);
     compare_decoders("{'softmax': 'full'}", AT_CPU, 1e-4);

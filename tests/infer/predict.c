@@ -18,8 +18,9 @@ TEST(prediction_shrinks_its_batches_until_they_fit)
     g_autoptr(GPtrArray) corpus = random_corpus(30, 40);
     for (const char *const *method = (const char *[]){"partial", "tagger", NULL}; *method;
          method++) {
-        g_autoptr(IqModel) model =
-            random_model(*method, "{'decode': {'length_limit': 0.3, 'engine': 'plain'}}");
+        /* One beam, since several of a random model can tie but for rounding. */
+        g_autoptr(IqModel) model = random_model(
+            *method, "{'decode': {'length_limit': 0.3, 'engine': 'plain', 'beams': 1}}");
         const char *expected = predict(model, corpus);
         atc_limit_cpu_tensors(g_str_equal(*method, "tagger") ? 60000 : 300000);
         CHECK_TEXT(predict(model, corpus), expected);

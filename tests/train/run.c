@@ -1,4 +1,6 @@
 #include "train/run.h"
+#include "infer/model.h"
+#include "tests/support/documents.h"
 #include "tests/support/models.h"
 #include "tests/support/program.h"
 
@@ -25,19 +27,38 @@ static double learn(const char *method, const char *assignments, const char *sco
     return test_number(test_read("run/scores.json"), score);
 }
 
+static void check_both_decoders_find_the_same_groups_in_any_batch(void)
+{
+    g_autoptr(IqModel) model = OK(iq_model_load("run/model", AT_CPU, ERROR));
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(EXAMPLES("train"), ERROR));
+    g_autoptr(GPtrArray) expected = OK(iq_model_predict(model, corpus, NULL, ERROR));
+    for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++)
+        for (int pieces = 1; pieces <= 10000; pieces *= 100) {
+            model->manifest.settings.decode.engine = engine;
+            model->manifest.settings.decode.batch_pieces = pieces;
+            g_autoptr(GPtrArray) found = OK(iq_model_predict(model, corpus, NULL, ERROR));
+            for (int d = 0; d < iq_len(corpus); d++)
+                CHECK_TEXT(test_spell_groups(((IqDocument *)found->pdata[d])->groups),
+                           test_spell_groups(((IqDocument *)expected->pdata[d])->groups));
+        }
+}
+
 TEST(partial_learns_the_examples)
 {
     CHECK_BETWEEN(learn("partial", "", "dev.joint.f1"), 0.95, 1);
+    check_both_decoders_find_the_same_groups_in_any_batch();
 }
 
 TEST(partial_learns_the_examples_with_the_full_softmax)
 {
     CHECK_BETWEEN(learn("partial", "softmax=full", "dev.joint.f1"), 0.95, 1);
+    check_both_decoders_find_the_same_groups_in_any_batch();
 }
 
 TEST(copy_learns_the_examples)
 {
     CHECK_BETWEEN(learn("copy", "", "dev.joint.f1"), 0.95, 1);
+    check_both_decoders_find_the_same_groups_in_any_batch();
 }
 
 TEST(spans_learns_the_examples)
