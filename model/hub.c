@@ -103,10 +103,18 @@ char *iq_bundled_folder(const char *name, const char *file)
     return NULL;
 }
 
+/* A run folder stands for the model that it holds. */
+static char *model_in(const char *folder)
+{
+    g_autofree char *inner = g_build_filename(folder, "model", NULL);
+    bool is_run = !iq_file_exists(folder, "inquit.json") && iq_file_exists(inner, "inquit.json");
+    return g_strdup(is_run ? inner : folder);
+}
+
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error)
 {
     g_autoptr(IqModelFiles) files = g_new0(IqModelFiles, 1);
-    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? g_strdup(name)
+    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? model_in(name)
                                                           : iq_bundled_folder(name, "inquit.json");
     if (!files->folder && !find_on_hub(files, name, with_weights, error)) {
         g_prefix_error(error, "model \"%s\": ", name);

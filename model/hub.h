@@ -9,8 +9,8 @@ typedef struct {
     char *pinned; /* NAME@COMMIT for a model from the Hub, else NULL */
 } IqModelFiles;
 
-/* `name` is a folder, a bundled model, or a Hub name with an optional @REVISION. Downloads what the
- * cache lacks, the weights only if they are wanted. */
+/* `name` is a model's folder, a run folder, a bundled model, or a Hub name with an optional
+ * @REVISION. Downloads what the cache lacks, the weights only if they are wanted. */
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error);
 void iq_model_files_free(IqModelFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModelFiles, iq_model_files_free)

@@ -29,7 +29,7 @@ static double learn(const char *method, const char *assignments, const char *sco
 
 static void check_both_decoders_find_the_same_groups_in_any_batch(void)
 {
-    g_autoptr(IqModel) model = OK(iq_model_load("run/model", AT_CPU, ERROR));
+    g_autoptr(IqModel) model = OK(iq_model_load("run", AT_CPU, ERROR));
     g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(EXAMPLES("train"), ERROR));
     g_autoptr(GPtrArray) expected = OK(iq_model_predict(model, corpus, NULL, ERROR));
     for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++)
