@@ -1,12 +1,14 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the variables are for the scripts that source this
 # What the scripts share. All they print goes to standard error.
 
-# shellcheck disable=SC2034 # for the scripts that source this
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/inquit/venv
-# shellcheck disable=SC2034
 build_packages=(build-essential cmake ninja-build pkg-config libglib2.0-dev libcjson-dev
     libarchive-dev libcurl4-openssl-dev libhdf5-dev libsentencepiece-dev libgloo-dev)
+test_packages=(libcunit1-dev xz-utils)
+fuzz_packages=(clang libclang-rt-dev)
+lint_packages=(clang-format clang-tidy shellcheck)
+lint_python_packages=(ruff==0.17.8 mypy==2.5.0)
 
 say() {
     echo "inquit: $*" >&2
