@@ -70,19 +70,18 @@ find_package(LibTorch REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 sources_in(network_sources tch model infer train include)
 list(REMOVE_ITEM network_sources ${core_sources})
-add_library(inquit_network OBJECT ${network_sources})
-set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-# Lets sums and expf be vectorised.
-set_source_files_properties(tch/kernels/step_attention.c PROPERTIES COMPILE_OPTIONS "-ffast-math;-ffp-contract=fast")
-target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed HDF5::HDF5)
-# For scripts/lint: as one file, the binding has libtorch's headers read once, not ten times.
+# As one file, the binding has the compiler and clang-tidy read libtorch's headers only once.
 set(binding_sources ${network_sources})
 list(FILTER binding_sources INCLUDE REGEX "\\.cpp$")
 list(TRANSFORM binding_sources REPLACE "(.+)" "#include \"\\1\" // NOLINT(bugprone-suspicious-include)\n")
 string(JOIN "" binding_includes ${binding_sources})
 file(CONFIGURE OUTPUT binding.cpp CONTENT "${binding_includes}")
-add_library(binding_lint OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/binding.cpp)
-target_link_libraries(binding_lint PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed)
+list(FILTER network_sources EXCLUDE REGEX "\\.cpp$")
+add_library(inquit_network OBJECT ${PROJECT_BINARY_DIR}/binding.cpp ${network_sources})
+set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+# Lets sums and expf be vectorised.
+set_source_files_properties(tch/kernels/step_attention.c PROPERTIES COMPILE_OPTIONS "-ffast-math;-ffp-contract=fast")
+target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed HDF5::HDF5)
 set(objects $<TARGET_OBJECTS:inquit_core> $<TARGET_OBJECTS:inquit_network>)
 
 # The program and the tests see every function; other programs see only inquit.h.
