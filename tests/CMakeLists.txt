@@ -52,13 +52,13 @@ add_executable(probe parity/probe.c)
 target_link_libraries(probe PRIVATE inquit_internal)
 if(INQUIT_PYTHON)
   foreach(topic t5 encoders tokenizers metrics)
-    add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+    add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest
       ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_${topic}.py)
     set_tests_properties(parity_${topic} PROPERTIES LABELS parity COST 100 FIXTURES_REQUIRED corpora
       ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
-  foreach(folder page ranks parser)
-    add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+  foreach(folder page ranks parser released)
+    add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest
       ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
     set_tests_properties(python_${folder} PROPERTIES FIXTURES_REQUIRED corpora
       ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")

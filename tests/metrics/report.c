@@ -88,7 +88,7 @@ TEST(the_latex_compiles_alone_and_inside_a_paper)
 {
     g_autofree char *compiler = g_find_program_in_path("pdflatex");
     if (!compiler) {
-        printf("skipped: there is no pdflatex ");
+        test_skip("there is no pdflatex");
         return;
     }
     write_sweep();

@@ -31,11 +31,17 @@ void test_register(const char *name, void (*run)(void))
     g_array_append_vals(tests, &(Test){name, run}, 1);
 }
 
+void test_skip(const char *reason)
+{
+    printf("skipped: %s ", reason);
+    CHECK(!g_getenv("CI"));
+}
+
 void test_skip_suite(const char *reason)
 {
     printf("skipped: %s\n", reason);
     iq_remove_tree(root);
-    exit(SKIPPED);
+    exit(g_getenv("CI") ? EXIT_FAILURE : SKIPPED);
 }
 
 void test_abandon(const char *what, const char *file, int line)

@@ -17,7 +17,8 @@
     static void name(void)
 
 void test_register(const char *name, void (*run)(void));
-/* Ends the suite as skipped. */
+/* For a missing input, which in CI is a failure. The second ends the suite. */
+void test_skip(const char *reason);
 _Noreturn void test_skip_suite(const char *reason);
 
 #define CHECK(condition)                                                                           \

@@ -1,4 +1,4 @@
-"""What the parity tests share. ctest sets INQUIT_BUILD."""
+"""What the tests in Python share. ctest sets INQUIT_BUILD."""
 
 import functools
 import json
@@ -83,8 +83,23 @@ def corpus(name):
 
 
 def read_lines(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
 def relative_error(ours, theirs):
     return ((ours - theirs).norm() / theirs.norm()).item()
+
+
+def groups_of(documents):
+    """Maps each group, as its document, labels and spans, to its confidence."""
+
+    def spans(part):
+        return tuple((span["begin"], span["end"]) for span in part["spans"])
+
+    groups = {}
+    for document in documents:
+        for group in document["annotations"]:
+            parts = {(k, spans(v)) for k, v in group.items() if isinstance(v, dict) and v["spans"]}
+            key = (document["documentName"], group["type"], group["medium"], frozenset(parts))
+            groups[key] = group.get("confidence", -1)
+    return groups

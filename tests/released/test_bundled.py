@@ -1,0 +1,34 @@
+"""The bundled models on the German news corpus's dev split.
+
+MODEL.jsonl holds what release 0.1.0 predicted, in float32, for every seventh article.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import corpus, groups_of, inquit, read_lines
+
+# Joint F1 in float32, less the 0.3 that int8 may cost.
+FLOORS = {"de-news": 74.55 - 0.3, "de-news-large": 83.06 - 0.3}
+
+
+def stored(model):
+    return Path(__file__).with_name(f"{model}.jsonl")
+
+
+def joint_f1(gold, predicted):
+    scores = json.loads(inquit("eval", "--json", "--gold", gold, "--pred", predicted))
+    return 100 * scores["joint"]["f1"]
+
+
+@pytest.mark.parametrize("model", FLOORS)
+def test_a_bundled_model_keeps_its_score_and_its_predictions(model, tmp_path):
+    dev, predicted = corpus("german-news") / "dev", tmp_path / "dev.jsonl"
+    inquit("predict", "-m", model, "--device", "cpu", dev, "-o", predicted)
+    assert joint_f1(dev, predicted) >= FLOORS[model]
+
+    found, expected = groups_of(read_lines(predicted)[::7]), groups_of(read_lines(stored(model)))
+    same = found.keys() & expected.keys()
+    assert len(same) >= 0.9 * max(len(found), len(expected)) and len(expected) > 100
+    assert sum(abs(found[group] - expected[group]) for group in same) / len(same) < 0.015
