@@ -3,6 +3,7 @@ project(inquit VERSION 0.1.0 LANGUAGES C CXX)
 
 option(INQUIT_WERROR "Treat warnings as errors" OFF)
 option(INQUIT_TESTS "Build the tests, which need CUnit" OFF)
+set(INQUIT_LIBTORCH AUTO CACHE STRING "Build what trains and runs T5 and GPUs: ON, OFF, or AUTO if libtorch is found")
 option(INQUIT_FUZZ "Build the fuzzer, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -15,8 +16,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive sentencepiece)
+pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive libxxhash sentencepiece)
 pkg_check_modules(Curl IMPORTED_TARGET libcurl)
 
 add_library(inquit_options INTERFACE)
@@ -26,10 +29,13 @@ target_compile_definitions(inquit_options INTERFACE _GNU_SOURCE IQ_VERSION="${PR
 target_compile_options(inquit_options INTERFACE -Wall -Wextra -Wshadow -Wformat=2 -ffp-contract=off
   -fno-semantic-interposition -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
   $<$<BOOL:${INQUIT_WERROR}>:-Werror>)
-target_link_libraries(inquit_options INTERFACE PkgConfig::Core m ${CMAKE_DL_LIBS})
+target_link_libraries(inquit_options INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(inquit_dependencies INTERFACE)
+target_link_libraries(inquit_dependencies INTERFACE inquit_options PkgConfig::Core)
 if(Curl_FOUND)
-  target_compile_definitions(inquit_options INTERFACE IQ_HAVE_CURL)
-  target_link_libraries(inquit_options INTERFACE PkgConfig::Curl)
+  target_compile_definitions(inquit_dependencies INTERFACE IQ_HAVE_CURL)
+  target_link_libraries(inquit_dependencies INTERFACE PkgConfig::Curl)
 endif()
 
 function(sources_in variable)
@@ -49,14 +55,25 @@ endfunction()
 foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
     data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
     data/parse/labels.json statements/cues.txt statements/time/words.txt
-    metrics/report/published.json tch/kernels/step_attention.h tch/kernels/step_attention.cu)
+    metrics/report/published.json
+    tch/libtorch/kernels/step_attention.h tch/libtorch/kernels/step_attention.cu)
   embed(${path})
 endforeach()
 
-# The folders that need no libtorch.
-sources_in(core_sources base data linearize metrics statements coref model/weights)
-add_library(inquit_core OBJECT ${core_sources})
-target_link_libraries(inquit_core PUBLIC inquit_options)
+file(RELATIVE_PATH modules_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/inquit)
+set_source_files_properties(base/installation.c PROPERTIES COMPILE_DEFINITIONS
+  "IQ_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";IQ_MODULES_FROM_PROGRAM=\"${modules_from_program}\"")
+
+sources_in(engine_sources cpu)
+include(Kernels)
+choose_kernels(engine_sources ${CMAKE_SYSTEM_PROCESSOR})
+
+# An archive, so that each program and the library take only what they call.
+sources_in(core_sources base data linearize metrics statements coref model infer api)
+file(GLOB binding_sources CONFIGURE_DEPENDS tch/*.c)
+list(APPEND core_sources ${binding_sources} ${engine_sources})
+add_library(inquit_core STATIC ${core_sources})
+target_link_libraries(inquit_core PUBLIC inquit_dependencies)
 
 if(INQUIT_FUZZ)
   target_compile_options(inquit_core PUBLIC -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
@@ -66,41 +83,31 @@ if(INQUIT_FUZZ)
   return()
 endif()
 
-find_package(LibTorch REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
-sources_in(network_sources tch model infer train include)
-list(REMOVE_ITEM network_sources ${core_sources})
-# As one file, the binding has the compiler and clang-tidy read libtorch's headers only once.
-set(binding_sources ${network_sources})
-list(FILTER binding_sources INCLUDE REGEX "\\.cpp$")
-list(TRANSFORM binding_sources REPLACE "(.+)" "#include \"\\1\" // NOLINT(bugprone-suspicious-include)\n")
-string(JOIN "" binding_includes ${binding_sources})
-file(CONFIGURE OUTPUT binding.cpp CONTENT "${binding_includes}")
-list(FILTER network_sources EXCLUDE REGEX "\\.cpp$")
-add_library(inquit_network OBJECT ${PROJECT_BINARY_DIR}/binding.cpp ${network_sources})
-set_source_files_properties(model/hub.c PROPERTIES COMPILE_DEFINITIONS IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-# Lets sums and expf be vectorised.
-set_source_files_properties(tch/kernels/step_attention.c PROPERTIES COMPILE_OPTIONS "-ffast-math;-ffp-contract=fast")
-target_link_libraries(inquit_network PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed HDF5::HDF5)
-set(objects $<TARGET_OBJECTS:inquit_core> $<TARGET_OBJECTS:inquit_network>)
+sources_in(train_sources train)
+add_library(inquit_train STATIC ${train_sources})
+target_link_libraries(inquit_train PUBLIC inquit_core)
 
-# The program and the tests see every function; other programs see only inquit.h.
-add_library(inquit_internal STATIC ${objects})
-target_link_libraries(inquit_internal PUBLIC inquit_options PRIVATE LibTorch::LibTorch HDF5::HDF5)
+if(INQUIT_LIBTORCH STREQUAL AUTO AND NOT INQUIT_TESTS)
+  find_package(LibTorch)
+elseif(INQUIT_LIBTORCH OR INQUIT_TESTS)
+  find_package(LibTorch REQUIRED)
+endif()
+if(LibTorch_FOUND)
+  include(LibTorchModule)
+endif()
 
-add_library(libinquit SHARED ${objects})
-target_link_libraries(libinquit PRIVATE inquit_options LibTorch::LibTorch HDF5::HDF5)
-target_link_options(libinquit PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/include/inquit.map)
+add_library(libinquit SHARED api/inquit.c)
+target_link_libraries(libinquit PRIVATE inquit_core)
+target_link_options(libinquit PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/api/inquit.map -Wl,--no-undefined)
 target_include_directories(libinquit INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit EXPORT_NAME inquit VERSION ${PROJECT_VERSION} SOVERSION 0)
-set_target_properties(inquit_internal libinquit PROPERTIES LINKER_LANGUAGE CXX)
 
 sources_in(cli_sources cli)
 add_executable(inquit ${cli_sources})
-target_link_libraries(inquit PRIVATE inquit_internal)
+target_link_libraries(inquit PRIVATE inquit_train)
 
 add_executable(decode_driver bench/decode_driver.c)
-target_link_libraries(decode_driver PRIVATE inquit_internal)
+target_link_libraries(decode_driver PRIVATE inquit_train)
 
 add_executable(quotes examples/embed/quotes.c)
 target_link_libraries(quotes PRIVATE libinquit inquit_options)

@@ -26,6 +26,11 @@ bool iq_write_file(const char *path, const void *data, size_t size, GError **err
 /* Writes `folder`/`name`. */
 bool iq_write_text(const char *folder, const char *name, const char *text, GError **error);
 
+static inline bool iq_is_standard_output(const char *path)
+{
+    return !path || g_str_equal(path, "-");
+}
+
 /* Maps a file into memory. */
 GBytes *iq_map_file(const char *path, GError **error);
 

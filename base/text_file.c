@@ -20,10 +20,10 @@ IqTextFile *iq_text_file_open(const char *path, const char *encoding, GError **e
                          .channel = g_io_channel_unix_new(descriptor),
                          .buffer = g_string_new(NULL)};
     g_io_channel_set_close_on_unref(file->channel, !is_input);
-    g_io_channel_set_buffer_size(file->channel, BLOCK);
-    return g_io_channel_set_encoding(file->channel, encoding, error) == G_IO_STATUS_NORMAL
-               ? g_steal_pointer(&file)
-               : NULL;
+    if (g_io_channel_set_encoding(file->channel, encoding, error) != G_IO_STATUS_NORMAL)
+        return NULL;
+    g_io_channel_set_buffered(file->channel, encoding != NULL);
+    return g_steal_pointer(&file);
 }
 
 void iq_text_file_free(IqTextFile *file)
@@ -36,14 +36,36 @@ void iq_text_file_free(IqTextFile *file)
     g_free(file);
 }
 
+/* Appends to the buffer, without waiting for more than a pipe has ready. A channel that converts
+ * would wait for a whole block, so it is asked for single characters, up to a line's end. */
+static GIOStatus read_some(IqTextFile *file, GError **error)
+{
+    GString *buffer = file->buffer;
+    GIOStatus status;
+    if (g_io_channel_get_buffered(file->channel)) {
+        gunichar c;
+        while ((status = g_io_channel_read_unichar(file->channel, &c, error)) == G_IO_STATUS_NORMAL)
+            if (g_string_append_unichar(buffer, c)->len >= BLOCK || c == '\n')
+                break;
+        return status;
+    }
+    gsize kept = buffer->len, size = 0;
+    status = g_io_channel_read_chars(file->channel, g_string_set_size(buffer, kept + BLOCK)->str + kept,
+                                     BLOCK, &size, error);
+    g_string_truncate(buffer, kept + size);
+    return status;
+}
+
+/* A CR at the buffer's end may be half of a CRLF. */
 static bool refill(IqTextFile *file, GError **error)
 {
-    gsize size = 0;
-    GIOStatus status = g_io_channel_read_chars(
-        file->channel, g_string_set_size(file->buffer, BLOCK)->str, BLOCK, &size, error);
-    g_string_truncate(file->buffer, size);
+    GString *buffer = g_string_truncate(file->buffer, 0);
+    GIOStatus status = read_some(file, error);
+    while (status == G_IO_STATUS_NORMAL && buffer->str[buffer->len - 1] == '\r' &&
+           buffer->len < 2 * (gsize)BLOCK)
+        status = read_some(file, error);
     file->position = 0;
-    file->at_end = size == 0;
+    file->at_end = buffer->len == 0 || status == G_IO_STATUS_ERROR;
     return status != G_IO_STATUS_ERROR || iq_fail_at(error, "%s:%d: ", file->name, file->line);
 }
 

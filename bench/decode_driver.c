@@ -10,6 +10,7 @@
 #include "data/corpus.h"
 #include "infer/seq2seq/beams.h"
 #include "infer/seq2seq/engine.h"
+#include "model/device.h"
 #include "train/config.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "tch/distributed/group.h"
+#include "tch/group.h"
 
 typedef bool Command(char ***arguments, GError **error);
 Command command_train, command_predict, command_eval, command_linearize, command_data,

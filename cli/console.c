@@ -19,6 +19,7 @@ typedef struct {
     gint64 first; /* what was done by then */
 } Task;
 
+static GRecMutex mutex; /* any thread may report */
 static GHashTable *tasks;
 static double drawn;
 static bool bar_is_visible;
@@ -26,6 +27,7 @@ static int own_rank;
 
 void console_clear(void)
 {
+    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     if (bar_is_visible)
         fputs("\r\033[K", stderr);
     bar_is_visible = false;
@@ -38,6 +40,7 @@ static void print_line(const char *kind, const char *message)
     for (char *c = text; *c; c++)
         if (g_ascii_iscntrl(*c))
             *c = ' ';
+    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     console_clear();
     if (own_rank > 0)
         fprintf(stderr, "inquit: rank %d: %s%s\n", own_rank, kind, text);
@@ -90,6 +93,7 @@ static void draw(const char *line)
 
 static void show_progress(const char *name, gint64 done, gint64 total, const char *detail)
 {
+    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     double now = iq_seconds();
     if (total > 0 && done >= total) {
         g_hash_table_remove(tasks, name);

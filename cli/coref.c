@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/describer.h"
 #include "cli/destination.h"
-#include "cli/journal.h"
+#include "api/journal.h"
 #include "cli/parses.h"
 #include "coref/table.h"
 #include "coref/train.h"
@@ -137,10 +137,10 @@ static bool command_coref_predict(char ***arguments, GError **error)
     char **inputs = *arguments + 1;
     if (!*inputs)
         return fail_usage(error, "name a file of parses");
-    g_autoptr(IqCorefModel) model = load_coref_model(path, error);
-    g_auto(Journal) journal = {0};
+    g_autoptr(IqCorefModel) model = iq_load_coref_model(path, error);
+    g_auto(IqJournal) journal = {0};
     if (!model || !destination_check(output, false, inputs, error) ||
-        !journal_open(&journal, output, false, "", false, error))
+        !iq_journal_open(&journal, output, false, "", false, error))
         return false;
     ParseCounts counts;
     bool ok =

@@ -21,16 +21,16 @@ static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GErro
     return ok ? g_steal_pointer(&corpus) : NULL;
 }
 
-static bool describe_all(const GPtrArray *corpus, const char *path, Describer *describer,
+static bool describe_all(const GPtrArray *corpus, const char *path, IqDescriber *describer,
                          GError **error)
 {
     g_autoptr(IqPairing) pairing =
-        describer_load(describer, error) ? iq_pairing_open(path, (IqConllOptions){0}, error) : NULL;
+        iq_describer_load(describer, error) ? iq_pairing_open(path, (IqConllOptions){0}, error) : NULL;
     for (int d = 0; pairing && d < iq_len(corpus); d++) {
         g_autoptr(IqParse) parse = iq_pairing_take(pairing, corpus->pdata[d], error);
         if (!parse)
             return false;
-        describer_apply(describer, corpus->pdata[d], parse);
+        iq_describer_apply(describer, corpus->pdata[d], parse);
     }
     return pairing != NULL;
 }
@@ -78,7 +78,7 @@ bool command_data_convert(char ***arguments, GError **error)
 {
     g_autofree char *output = NULL, *from = NULL, *format_name = NULL, *map = NULL,
                     *encoding = NULL, *parses = NULL;
-    g_auto(Describer) describer = {0};
+    g_auto(IqDescriber) describer = {0};
     int tokens = 0;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",

@@ -47,9 +47,9 @@ bool command_data_tokenize(char ***arguments, GError **error)
     char **inputs = *arguments + 1;
     if (!*inputs)
         return fail_usage(error, "name at least one input");
-    g_auto(Journal) journal = {0};
+    g_auto(IqJournal) journal = {0};
     if (!destination_check(output, false, inputs, error) ||
-        !journal_open(&journal, output, false, "", false, error))
+        !iq_journal_open(&journal, output, false, "", false, error))
         return false;
     ParseCounts counts = {0};
     bool ok = iq_is_conll_file(*inputs)

@@ -1,16 +1,8 @@
-/* Adds to groups what a parse tells: the speaker's name, the target and the time. */
+/* The options for what a parse adds to groups. */
 #pragma once
 
-#include "coref/model.h"
-#include "statements/details.h"
-#include "statements/forest.h"
-
-typedef struct {
-    char *cues_path, *coref_path, *date_field; /* options */
-    IqLexicon *lexicon;
-    IqTimeWords *time_words;
-    IqCorefModel *coref;
-} Describer;
+#include "api/describer.h"
+#include "cli/command.h"
 
 /* For a list of GOptionEntry. */
 #define DESCRIBER_ENTRIES(describer)                                                               \
@@ -40,13 +32,8 @@ typedef struct {
     }
 
 /* Refuses the options without `parses`. */
-bool describer_check(const Describer *describer, const char *parses, GError **error);
-bool describer_load(Describer *describer, GError **error);
-/* `document` has the parse's text, but may have other tokens. */
-void describer_apply(const Describer *describer, IqDocument *document, const IqParse *parse);
-void describer_clear(Describer *describer);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describer, describer_clear)
-
-/* Each loads the file at `path`, or for NULL the bundled model. */
-IqCorefModel *load_coref_model(const char *path, GError **error);
-IqForest *load_forest(const char *path, GError **error);
+static inline bool describer_check(const IqDescriber *describer, const char *parses, GError **error)
+{
+    return parses || !(describer->cues_path || describer->coref_path || describer->date_field) ||
+           fail_usage(error, "--cues, --coref and --date-field need --parses");
+}

@@ -14,7 +14,7 @@ static char *real_path(const char *path)
 
 bool destination_check(const char *path, bool is_folder, char *const *inputs, GError **error)
 {
-    if (is_standard_output(path))
+    if (iq_is_standard_output(path))
         return !is_folder || fail_usage(error, "this format needs a new folder; name it with -o");
     if (!is_folder && g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_usage(error, "%s is a folder; name a file with -o", path);
@@ -35,7 +35,7 @@ bool destination_open(Destination *destination, const char *path, bool is_folder
         return false;
     if (is_folder)
         return iq_new_folder_open(&destination->folder, path, error);
-    if (!is_standard_output(path) && !(destination->file = iq_output_open(path, error)))
+    if (!iq_is_standard_output(path) && !(destination->file = iq_output_open(path, error)))
         return false;
     destination->stream = destination->file ? iq_output_stream(destination->file) : stdout;
     return true;

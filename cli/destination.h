@@ -9,11 +9,6 @@ typedef struct {
     FILE *stream; /* NULL for a folder */
 } Destination;
 
-static inline bool is_standard_output(const char *path)
-{
-    return !path || g_str_equal(path, "-");
-}
-
 /* Refuses a path that would replace one of the `inputs`, or be read as one. */
 bool destination_check(const char *path, bool is_folder, char *const *inputs, GError **error);
 /* Checks the path too. */

@@ -35,7 +35,6 @@ typedef struct {
             "Further words whose full stop ends no sentence", "FILE"                               \
     }
 
-/* The options must outlive the reader. */
 IqReader *inputs_open(const InputOptions *options, char *const *inputs, GError **error);
 void input_options_clear(InputOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputOptions, input_options_clear)

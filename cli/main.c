@@ -1,8 +1,10 @@
+#include "base/installation.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/ranks.h"
 
 #include <locale.h>
+#include <unistd.h>
 
 enum {
     DONE,
@@ -24,11 +26,22 @@ static const Subcommand commands[] = {
     {NULL},
 };
 
+/* scripts/run names a program here that fetches libtorch, and then runs the same command. */
+static void hand_over_to_installer(char **argv)
+{
+    const char *installer = g_getenv("INQUIT_LIBTORCH_INSTALLER");
+    if (installer) {
+        argv[0] = (char *)installer;
+        execv(installer, argv);
+    }
+}
+
 int main(int argc, char **argv)
 {
     /* Only this category, so that numbers keep their decimal point. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_set_prgname("inquit");
+    iq_installation_set_program("/proc/self/exe");
     atc_limit_kernel_caches();
     console_start();
     g_autoptr(GError) error = NULL;
@@ -46,6 +59,8 @@ int main(int argc, char **argv)
         return DONE;
     if (g_error_matches(error, IQ_ERROR, IQ_ERROR_ELSEWHERE))
         return FAILED;
+    if (g_error_matches(error, IQ_ERROR, IQ_ERROR_NO_LIBTORCH))
+        hand_over_to_installer(argv);
     if (!g_error_matches(error, IQ_ERROR, IQ_ERROR_USAGE)) {
         console_error(error->message);
         return FAILED;

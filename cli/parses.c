@@ -28,11 +28,11 @@ bool for_each_parse(char *const *inputs, const ParseOptions *options, ParseUser 
     return false;
 }
 
-bool finish_parses(Journal *journal, bool ok, ParseCounts counts, GError **error)
+bool finish_parses(IqJournal *journal, bool ok, ParseCounts counts, GError **error)
 {
     if (!ok || counts.failed == counts.inputs)
-        journal_abandon(journal);
+        iq_journal_abandon(journal);
     else
-        ok = journal_commit(journal, counts.failed == 0, error);
+        ok = iq_journal_commit(journal, counts.failed == 0, error);
     return ok && check_failures(counts.inputs, counts.failed, error);
 }

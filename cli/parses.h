@@ -1,7 +1,7 @@
 /* What the commands that read parses share. */
 #pragma once
 
-#include "cli/journal.h"
+#include "api/journal.h"
 #include "data/parse/conll.h"
 
 typedef struct {
@@ -40,4 +40,4 @@ typedef struct {
 bool for_each_parse(char *const *inputs, const ParseOptions *options, ParseUser *use, void *context,
                     ParseCounts *counts, GError **error);
 /* Ends the output of such a stream. `ok` is false after an error that stopped it. */
-bool finish_parses(Journal *journal, bool ok, ParseCounts counts, GError **error);
+bool finish_parses(IqJournal *journal, bool ok, ParseCounts counts, GError **error);

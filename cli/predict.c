@@ -1,15 +1,19 @@
-#include "cli/archive.h"
-#include "cli/command.h"
+#include "api/archive.h"
+#include "cli/console.h"
+#include "cli/describer.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
+#include "model/device.h"
+
+#include <unistd.h>
 
 typedef struct {
     char *model, *output, *format, *parses;
-    Describer describer;
+    IqDescriber describer;
     InputOptions input;
     int beams, batch_pieces;
     double threshold;
-    gboolean resume;
+    gboolean resume, float32;
     DeviceOptions device;
 } Options;
 
@@ -19,7 +23,7 @@ static void options_clear(Options *options)
     g_free(options->output);
     g_free(options->format);
     g_free(options->parses);
-    describer_clear(&options->describer);
+    iq_describer_clear(&options->describer);
     input_options_clear(&options->input);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -37,6 +41,8 @@ static bool parse(char ***arguments, Options *options, GError **error)
         INPUT_ENTRIES(&options->input),
         PARSES_ENTRY(&options->parses),
         DESCRIBER_ENTRIES(&options->describer),
+        {"float32", 0, 0, G_OPTION_ARG_NONE, &options->float32,
+         "Compute in float32 with libtorch, not in int8 on a CPU or bfloat16 on a GPU"},
         {"beams", 0, 0, G_OPTION_ARG_INT, &options->beams,
          "Hypotheses in the search (default: the model's)", "N"},
         {"batch-pieces", 0, 0, G_OPTION_ARG_INT, &options->batch_pieces,
@@ -73,9 +79,15 @@ static bool parse(char ***arguments, Options *options, GError **error)
 
 static IqModel *load_model(const Options *options, GError **error)
 {
-    IqModel *model = iq_model_load(options->model, options->device.device, error);
+    if (options->float32 && !iq_need_libtorch("--float32", error))
+        return NULL;
+    int device = options->device.device;
+    IqModel *model = iq_model_load(
+        options->model, options->float32 ? device : iq_device_for_prediction(device), error);
     if (!model)
         return NULL;
+    if (options->float32)
+        model->pass.type = AT_FLOAT32;
     IqSettings *settings = &model->manifest.settings;
     if (options->beams > 0)
         settings->decode.beams = options->beams;
@@ -86,14 +98,15 @@ static IqModel *load_model(const Options *options, GError **error)
     return model;
 }
 
-static bool open_journal(Journal *journal, const Options *options, const IqOutputFormat *format,
+static bool open_journal(IqJournal *journal, const Options *options, const IqOutputFormat *format,
                          const IqSettings *settings, GError **error)
 {
     g_autofree char *name = g_filename_display_name(options->model);
     g_autofree char *job = g_strdup_printf(
-        "--model %s --format %s --beams %d --threshold %g%s", name, format->name,
-        settings->decode.beams, settings->decode.threshold, options->parses ? " --parses" : "");
-    return journal_open(journal, options->output, format->is_folder, job, options->resume, error);
+        "--model %s --format %s --beams %d --threshold %g%s%s", name, format->name,
+        settings->decode.beams, settings->decode.threshold, options->parses ? " --parses" : "",
+        options->float32 ? " --float32" : "");
+    return iq_journal_open(journal, options->output, format->is_folder, job, options->resume, error);
 }
 
 bool command_predict(char ***arguments, GError **error)
@@ -114,13 +127,26 @@ bool command_predict(char ***arguments, GError **error)
     if (ok && options.parses)
         ok = destination_check(options.output, format->is_folder, (char *[]){options.parses, NULL},
                                error) &&
-             describer_load(&options.describer, error) &&
+             iq_describer_load(&options.describer, error) &&
              (pairing = iq_pairing_open(options.parses, (IqConllOptions){0}, error));
     g_autoptr(IqModel) model = ok ? load_model(&options, error) : NULL;
-    g_auto(Journal) journal = {0};
+    g_auto(IqJournal) journal = {0};
     ok = model && (atd_rank(group) > 0 ||
                    open_journal(&journal, &options, format, &model->manifest.settings, error));
-    return iq_ranks_agree(group, ok, error) &&
-           predict_archive(model, (Archive){reader, pairing, pairing ? &options.describer : NULL},
-                           format, &journal, group, error);
+    if (!iq_ranks_agree(group, ok, error) || !model)
+        return false;
+    g_autofree char *place = iq_pass_describe(&model->pass);
+    g_message("predicting on %s", place);
+    IqArchive archive = {.model = model,
+                         .group = group,
+                         .pairing = pairing,
+                         .describer = pairing ? &options.describer : NULL,
+                         .format = format,
+                         .journal = &journal,
+                         .report = console_error,
+                         .before_output = isatty(STDOUT_FILENO) && journal.stream == stdout ? console_clear : NULL};
+    return iq_archive_predict_take(&archive, g_steal_pointer(&reader), error) &&
+           iq_ranks_agree(
+               group, atd_rank(group) > 0 || check_failures(archive.inputs, archive.failed, error),
+               error);
 }

@@ -1,10 +1,12 @@
 #include "cli/ranks.h"
 
+#include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "model/compute.h"
+#include "model/device.h"
 
 #include <netinet/in.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -176,18 +178,16 @@ static bool read_environment(Place *place, GError **error)
                       own->size);
 }
 
-char **ranks_forget(char **environment)
-{
-    return g_environ_unsetenv(g_environ_unsetenv(environment, "WORLD_SIZE"),
-                              "SLURM_STEP_NUM_TASKS");
-}
-
 /* Fails alike on all ranks, and is reported by the first. */
 static bool choose_device(const Place *place, int forked, const char *name, int *device,
                           GError **error)
 {
-    int present = atc_cuda_devices();
     bool ok = iq_device_parse(name ? name : forked ? "cuda" : "auto", device, error);
+    int present = ok && *device != AT_CPU ? atc_cuda_devices() : 0;
+    if (ok && !name && *device == AT_CPU && place->rendezvous.rank == 0 && atc_has_cuda_driver())
+        g_message("there is an NVIDIA driver, but %s",
+                  atc_load_libtorch() ? "no libtorch; --device cuda says how to get it"
+                                      : "libtorch finds no GPU that it can use");
     if (ok && *device != AT_CPU && *device + forked > present)
         ok = iq_fail(error, IQ_ERROR_COMPUTE, "--gpus is %d, but libtorch finds %d CUDA devices",
                      forked, present);
@@ -198,22 +198,41 @@ static bool choose_device(const Place *place, int forked, const char *name, int 
     return ok;
 }
 
+/* A cluster may grant fewer cores than the machine has. */
+static int granted_cores(void)
+{
+    cpu_set_t granted;
+    return sched_getaffinity(0, sizeof granted, &granted) == 0 ? CPU_COUNT(&granted) : iq_threads();
+}
+
+/* Unless it is told, libtorch chooses for itself. */
+static void set_threads(int wanted, int ranks_here)
+{
+    if (wanted == 0 && ranks_here > 1)
+        wanted = MAX(granted_cores() / ranks_here, 1);
+    if (wanted > 0)
+        atc_set_threads(wanted);
+    else
+        wanted = CLAMP(number_in("OMP_NUM_THREADS", G_MAXINT), 1, granted_cores());
+    iq_set_threads(wanted);
+}
+
 bool ranks_start(int count, const char *device_name, int threads, int *device, AtGroup **group,
                  GError **error)
 {
     if (count < 0 || count > MAX_RANKS)
         return fail_usage(error, "--gpus must be from 1 to %d", MAX_RANKS);
+    if (count > 0 && !iq_need_libtorch("--gpus", error))
+        return false;
     Place place;
     if (!(count > 0 ? fork_ranks(count, &place, error) : read_environment(&place, error)) ||
         !choose_device(&place, count, device_name, device, error))
         return false;
-    if (threads == 0 && place.local_size > 1)
-        threads = MAX((int)g_get_num_processors() / place.local_size, 1);
-    if (threads > 0)
-        atc_set_threads(threads);
+    set_threads(threads, place.local_size);
     if (place.rendezvous.size == 0)
         return true;
-    if (place.serves && !listen_on(&place.rendezvous, error))
+    if (!iq_need_libtorch("a group of ranks", error) ||
+        (place.serves && !listen_on(&place.rendezvous, error)))
         return false;
     console_set_rank(place.rendezvous.rank);
     place.rendezvous.device = *device;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "tch/distributed/group.h"
+#include "tch/group.h"
 
 /* With `count` above 0, forks that many ranks, and returns only in those. Then joins the group that
  * the environment describes; `*group` is NULL if it describes none. `device_name` is the user's. */
@@ -11,6 +11,3 @@ bool ranks_start(int count, const char *device_name, int threads, int *device, A
                  GError **error);
 /* Leaves the group, if there is one. */
 void ranks_finish(bool ok);
-
-/* Keeps a child process from taking itself for one of this launch's ranks. */
-char **ranks_forget(char **environment);

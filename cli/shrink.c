@@ -1,5 +1,6 @@
 #include "infer/shrink.h"
 #include "cli/command.h"
+#include "model/device.h"
 
 static bool parse_type(const char *name, AtType *type, GError **error)
 {
@@ -37,5 +38,5 @@ bool command_shrink(char ***arguments, GError **error)
         return fail_usage(error, "name a model with --model, and a new folder with -o");
     IqShrinkOptions options = {(const char *const *)*arguments + 1};
     return parse_type(type ? type : "int8", &options.type, error) &&
-           iq_shrink(name, output, options, error);
+           iq_need_libtorch("shrinking", error) && iq_shrink(name, output, options, error);
 }

@@ -2,13 +2,13 @@
 #include "cli/command.h"
 #include "cli/describer.h"
 #include "cli/destination.h"
-#include "cli/journal.h"
+#include "api/journal.h"
 #include "cli/parses.h"
 #include "cli/statements_corpus.h"
 #include "data/writer.h"
 
 typedef struct {
-    Describer describer;
+    IqDescriber describer;
     ParseOptions input;
     IqForest *forest;
     IqWriter *writer;
@@ -16,7 +16,7 @@ typedef struct {
 
 static void job_clear(Job *job)
 {
-    describer_clear(&job->describer);
+    iq_describer_clear(&job->describer);
     parse_options_clear(&job->input);
     iq_forest_free(job->forest);
     iq_writer_free(job->writer);
@@ -28,14 +28,14 @@ static bool write_statements(IqParse *parse, void *context, GError **error)
     const Job *job = context;
     iq_document_take_groups(parse->document,
                             iq_statements_find(parse, job->describer.lexicon, job->forest));
-    describer_apply(&job->describer, parse->document, parse);
+    iq_describer_apply(&job->describer, parse->document, parse);
     return iq_writer_add(job->writer, parse->document, error);
 }
 
 static bool write_times(IqParse *parse, void *context, G_GNUC_UNUSED GError **error)
 {
     Job *job = context;
-    const Describer *describer = &job->describer;
+    const IqDescriber *describer = &job->describer;
     GDate today = iq_article_date(parse->document, describer->date_field, describer->time_words);
     g_autoptr(GArray) times = iq_times_find(parse, describer->time_words, &today, false);
     g_autoptr(cJSON) json = cJSON_CreateObject();
@@ -61,9 +61,9 @@ static bool extract(Job *job, ParseUser *write, char *const *inputs, const char 
                     const char *output, GError **error)
 {
     const IqOutputFormat *format = iq_output_format_choose(format_name, output, error);
-    g_auto(Journal) journal = {0};
+    g_auto(IqJournal) journal = {0};
     if (!format || !destination_check(output, format->is_folder, inputs, error) ||
-        !journal_open(&journal, output, format->is_folder, "", false, error))
+        !iq_journal_open(&journal, output, format->is_folder, "", false, error))
         return false;
     g_autoptr(IqScheme) scheme = iq_statements_scheme();
     job->writer = iq_writer_new(format, scheme, journal.stream, journal.partial);
@@ -111,9 +111,9 @@ bool command_statements(char ***arguments, GError **error)
         return fail_usage(error,
                           "--train, --dev or --test, --times and --format exclude each other, "
                           "and --train and --times take no --forest");
-    if (scores && is_standard_output(output))
+    if (scores && iq_is_standard_output(output))
         return fail_usage(error, "name a new run folder with -o");
-    if (!describer_load(&job.describer, error) || !(job.forest = load_forest(forest, error)))
+    if (!iq_describer_load(&job.describer, error) || !(job.forest = iq_load_forest(forest, error)))
         return false;
     if (!corpus && !scores)
         return extract(&job, times ? write_times : write_statements, inputs,

@@ -1,8 +1,15 @@
 #include "base/array.h"
 #include "cli/command.h"
-#include "cli/scheduler.h"
-#include "model/compute.h"
+#include "train/scheduler.h"
+#include "model/device.h"
 #include "train/estimate.h"
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(G_GNUC_UNUSED int signal)
+{
+    stop_requested = 1;
+}
 
 static void list_cells(const GArray *cells, bool on_cuda)
 {
@@ -58,8 +65,14 @@ bool command_sweep(char ***arguments, GError **error)
     if (!cells || !iq_device_parse(device_name ? device_name : "auto", &device, error))
         return false;
     int gpus = device == AT_CPU ? 0 : atc_cuda_devices();
-    if (!dry_run)
-        return run_cells(cells, folder, gpus, jobs, error);
-    list_cells(cells, gpus > 0);
-    return true;
+    if (dry_run) {
+        list_cells(cells, gpus > 0);
+        return true;
+    }
+    if (!iq_need_libtorch("training", error))
+        return false;
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    return iq_run_cells(cells, folder, gpus, jobs, &stop_requested, error);
 }

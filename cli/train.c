@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "model/device.h"
 #include "train/run.h"
 
 #include <signal.h>
@@ -53,6 +54,8 @@ bool command_train(char ***arguments, GError **error)
             device.group,
             iq_config_load(&config, (*arguments)[1], (const char *const *)assignments, error),
             error))
+        return false;
+    if (!iq_need_libtorch("training", error))
         return false;
     IqRunOptions options = {device.device, resume, watch_for_stop, device.group};
     g_autofree char *table = iq_run(&config, &options, error);

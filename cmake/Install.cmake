@@ -1,9 +1,11 @@
 # What `cmake --install` and `cpack` lay out. The result may be moved as a whole.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS inquit)
 install(TARGETS libinquit EXPORT inquit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET inquit_libtorch)
+  install(TARGETS inquit_libtorch DESTINATION ${CMAKE_INSTALL_LIBDIR}/inquit)
+endif()
 install(FILES include/inquit.h TYPE INCLUDE)
 install(DIRECTORY pretrained configs examples DESTINATION share/inquit)
 install(PROGRAMS scripts/parse DESTINATION share/inquit/scripts)

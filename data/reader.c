@@ -72,7 +72,8 @@ IqReader *iq_reader_new(const char *const *paths, IqReadOptions options, GError 
     g_autoptr(IqReader) reader = g_new(IqReader, 1);
     *reader = (IqReader){options, iq_segmenter_new(), g_ptr_array_new_with_free_func(g_free),
                          .text = g_string_new(NULL)};
-    reader->options.text_field = options.text_field ? options.text_field : "text";
+    reader->options.text_field = g_intern_string(options.text_field ? options.text_field : "text");
+    reader->options.encoding = g_intern_string(options.encoding);
     if (!check_encoding(options.encoding, error) ||
         (options.abbreviations &&
          !iq_segmenter_load(reader->segmenter, options.abbreviations, error)))

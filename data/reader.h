@@ -22,7 +22,7 @@ typedef struct {
 typedef struct IqReader IqReader;
 
 /* `paths` ends with NULL; each is a file, "-", or a folder that is read with its subfolders in the
- * order of names. The options' strings are lent. */
+ * order of names. */
 IqReader *iq_reader_new(const char *const *paths, IqReadOptions options, GError **error);
 void iq_reader_free(IqReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqReader, iq_reader_free)

@@ -1,27 +1,53 @@
 #include "infer/model.h"
 
 #include "data/corpus.h"
+#include "model/device.h"
+#include "model/engine_weights.h"
 
-/* Each folder may be NULL, for random weights. */
-static bool build(IqModel *model, const IqSource *source, const char *network_folder,
-                  const char *head_folder, int device, GError **error)
+static bool choose_pass(IqModel *model, int device, GError **error)
 {
-    bool narrow = device != AT_CPU && model->manifest.settings.precision != IQ_PRECISION_FP32;
+    const IqMethod *method = model->manifest.method;
+    if (device == AT_ENGINE && !method->runs_on_engine)
+        device = AT_CPU;
+    g_autofree char *what = g_strdup_printf("the method %s", method->name);
+    if ((device != AT_ENGINE && !iq_need_libtorch(what, error)) ||
+        !iq_device_open(device, &model->has_bfloat16, error))
+        return false;
+    bool narrow = device >= 0 && model->has_bfloat16 &&
+                  model->manifest.settings.precision != IQ_PRECISION_FP32;
     model->pass = (IqPass){.device = device, .type = narrow ? AT_BFLOAT16 : AT_FLOAT32};
-    model->parameters = iq_parameters_new(device);
-    model->pinned = network_folder ? g_strdup(iq_source_network(source)->pinned) : NULL;
+    return true;
+}
+
+static char *packed_folder(const IqModelFiles *files, const IqWeights *weights)
+{
+    return weights && files->is_published ? iq_packed_folder(weights) : NULL;
+}
+
+/* Each of the files may be NULL, for random weights. */
+static bool build(IqModel *model, const IqSource *source, const IqModelFiles *network_files,
+                  const IqModelFiles *head_files, int device, GError **error)
+{
+    if (!choose_pass(model, device, error))
+        return false;
+    model->parameters = iq_parameters_new(model->pass.device);
+    model->pinned = network_files ? g_strdup(network_files->pinned) : NULL;
     g_autofree char *path =
         g_build_filename(iq_source_network(source)->folder, "config.json", NULL);
     g_autoptr(cJSON) config = iq_json_load_object(path, error);
     g_autoptr(IqWeights) network = NULL;
-    g_autoptr(IqWeights) head = NULL;
-    if (!config || (network_folder && !(network = iq_weights_load(network_folder, error))) ||
-        (head_folder && head_folder != network_folder &&
-         !(head = iq_weights_load(head_folder, error))))
+    g_autoptr(IqWeights) own_head = NULL;
+    if (!config || (network_files && !(network = iq_weights_load(network_files->folder, error))) ||
+        (head_files && head_files != network_files &&
+         !(own_head = iq_weights_load(head_files->folder, error))))
         return false;
+    const IqWeights *head = head_files == network_files ? network : own_head;
+    g_autofree char *network_packed = packed_folder(network_files, network);
+    g_autofree char *head_packed = packed_folder(head_files, head);
     IqBuild from = {config,
-                    {model->parameters, network, path},
-                    {model->parameters, head_folder == network_folder ? network : head, path}};
+                    {model->parameters, network, path, network_packed},
+                    {model->parameters, head, path, head_packed},
+                    head_files ? IQ_FOR_PREDICTION : IQ_FOR_TRAINING};
     return model->manifest.method->build(model, &from, error);
 }
 
@@ -48,7 +74,7 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
     model->tokenizer = g_steal_pointer(&source.tokenizer);
     if (source.manifest.scheme)
         iq_scheme_inherit_tags(manifest.scheme, source.manifest.scheme);
-    if (!build(model, &source, pretrained ? iq_source_network(&source)->folder : NULL, NULL, device,
+    if (!build(model, &source, pretrained ? iq_source_network(&source) : NULL, NULL, device,
                error))
         return NULL;
     model->manifest.encoder = network_is_frozen(model) ? g_strdup(model->pinned) : NULL;
@@ -62,7 +88,7 @@ IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
     source->manifest = (IqManifest){0};
     model->tokenizer = g_steal_pointer(&source->tokenizer);
     bool ok =
-        build(model, source, iq_source_network(source)->folder, source->own->folder, device, error);
+        build(model, source, iq_source_network(source), source->own, device, error);
     return ok ? g_steal_pointer(&model) : NULL;
 }
 
@@ -149,7 +175,7 @@ static bool shrink_batches(IqModel *model, const GPtrArray *examples, GError **e
     int *pieces = &model->manifest.settings.decode.batch_pieces, shortest = G_MAXINT;
     for (int i = 0; i < iq_len(examples); i++)
         shortest = MIN(shortest, ((const IqExample *)examples->pdata[i])->length);
-    if (!g_error_matches(*error, IQ_ERROR, IQ_ERROR_MEMORY))
+    if (!g_error_matches(*error, IQ_ERROR, IQ_ERROR_MEMORY) || model->pass.device == AT_ENGINE)
         return false;
     if (*pieces / 2 < MAX(shortest, 1))
         return iq_fail_at(error, "one window does not fit the device; lower \"decode.window\": ");

@@ -11,6 +11,7 @@ struct IqModel {
     IqParameters *parameters;
     char *pinned; /* NAME@COMMIT if the network's weights came from the Hub, else NULL */
     IqPass pass;  /* for prediction */
+    bool has_bfloat16; /* its device */
     void *state;  /* the method's */
 };
 
@@ -18,7 +19,8 @@ struct IqModel {
  * `name` if `pretrained`, else from random ones of that shape. */
 IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, int device,
                       GError **error);
-/* A trained model, by any name that iq_model_files_find takes. */
+/* A trained model, by any name that iq_model_files_find takes. On AT_ENGINE it can only predict;
+ * a method that the engine lacks gets AT_CPU instead. */
 IqModel *iq_model_load(const char *name, int device, GError **error);
 /* The same from a trained source, whose manifest and tokenizer it takes. */
 IqModel *iq_model_from_source(IqSource *source, int device, GError **error);

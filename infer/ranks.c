@@ -16,6 +16,8 @@ static gint64 *gather(AtGroup *group, gint64 value)
 
 gint64 iq_ranks_share(AtGroup *group, gint64 value)
 {
+    if (!group)
+        return value;
     g_autofree gint64 *values = gather(group, value);
     return values[0];
 }

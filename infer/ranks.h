@@ -2,7 +2,7 @@
 #pragma once
 
 #include "infer/model.h"
-#include "tch/distributed/group.h"
+#include "tch/group.h"
 
 /* Succeeds if all ranks are `ok`. The first that is not keeps its error; that of the others becomes
  * IQ_ERROR_ELSEWHERE, so that a cause is reported once. */

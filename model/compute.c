@@ -1,32 +1,52 @@
 #include "model/compute.h"
 
-bool iq_device_parse(const char *name, int *device, GError **error)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    *device = AT_CPU;
-    if (g_str_equal(lower, "cpu"))
-        return true;
-    if (g_str_equal(lower, "auto")) {
-        *device = atc_cuda_devices() > 0 ? 0 : AT_CPU;
-        return true;
-    }
-    guint64 index = 0;
-    if (!g_str_equal(lower, "cuda") &&
-        !(g_str_has_prefix(lower, "cuda:") &&
-          g_ascii_string_to_unsigned(lower + strlen("cuda:"), 10, 0, G_MAXINT, &index, NULL)))
-        return iq_fail(error, IQ_ERROR_USAGE, "the device is auto, cpu, cuda or cuda:N, not \"%s\"",
-                       name);
-    *device = (int)index;
-    return *device < atc_cuda_devices() ||
-           iq_fail(error, IQ_ERROR_COMPUTE, "there is no device %s: libtorch finds %d CUDA devices",
-                   name, atc_cuda_devices());
-}
+#include "base/parallel.h"
 
 bool iq_check_tensors(GError **error)
 {
     IqErrorCode code = at_out_of_memory() ? IQ_ERROR_MEMORY : IQ_ERROR_COMPUTE;
     const char *message = at_take_error();
-    return !message || iq_fail(error, code, "libtorch: %s", message);
+    return !message || iq_fail(error, code, "%s", message);
+}
+
+typedef struct {
+    void (*task)(int index, void *context);
+    void *context;
+    char *failure; /* the first */
+    bool lacks_memory;
+} Tasks;
+
+static void run_task(int index, void *data)
+{
+    Tasks *tasks = data;
+    if (g_atomic_pointer_get(&tasks->failure))
+        return;
+    tasks->task(index, tasks->context);
+    bool lacks_memory = at_out_of_memory();
+    char *failure = g_strdup(at_take_error());
+    if (failure && g_atomic_pointer_compare_and_exchange(&tasks->failure, NULL, failure))
+        tasks->lacks_memory = lacks_memory;
+    else
+        g_free(failure);
+}
+
+void iq_run_tasks(int device, int count, void (*task)(int index, void *context), void *context)
+{
+    if (device != AT_ENGINE || at_failed()) {
+        for (int index = 0; index < count && !at_failed(); index++)
+            task(index, context);
+        return;
+    }
+    Tasks tasks = {task, context};
+    iq_parallel_for(count, run_task, &tasks);
+    if (tasks.failure)
+        at_fail(tasks.lacks_memory, "%s", tasks.failure);
+    g_free(tasks.failure);
+}
+
+Tensor iq_sequences(Scope *scope, const GArray *lengths, int device)
+{
+    return atg_sequences(scope, iq_ints(lengths), iq_len(lengths), device);
 }
 
 Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device)

@@ -17,12 +17,14 @@ typedef struct {
     Tensor row_of;          /* [V]: each token's row, while training holds only some embeddings */
 } IqPass;
 
-/* Reads "auto", "cpu", "cuda" or "cuda:N". */
-bool iq_device_parse(const char *name, int *device, GError **error);
-
 /* Turns the binding's sticky failure, if there is one, into an error. */
 bool iq_check_tensors(GError **error);
 
+/* Calls `task` with each index: on all idle cores for the engine, and in turn for libtorch, which
+ * has threads of its own. A task's failure becomes the caller's, and ends the loop. */
+void iq_run_tasks(int device, int count, void (*task)(int index, void *context), void *context);
+
+Tensor iq_sequences(Scope *scope, const GArray *lengths, int device);
 Tensor iq_ints_tensor(Scope *scope, const GArray *values, int device);
 /* A float32 matrix from an array of float. */
 Tensor iq_floats_tensor(Scope *scope, const GArray *values, int columns, int device);

@@ -2,11 +2,9 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/installation.h"
 #include "model/hub_cache.h"
 #include "model/weights/weights.h"
-
-#include <dlfcn.h>
-#include <link.h>
 
 static bool fetch_all(const IqHubRepository *repository, const char *const *files, GError **error)
 {
@@ -77,32 +75,6 @@ static bool find_on_hub(IqModelFiles *files, const char *name, bool with_weights
                                        : "the Hub has no such model or commit");
 }
 
-/* The shared library or the program that this code is in. */
-static char *own_file(void)
-{
-    Dl_info symbol;
-    struct link_map *object = NULL;
-    dladdr1((void *)own_file, &symbol, (void **)&object, RTLD_DL_LINKMAP);
-    return realpath(object && *object->l_name ? object->l_name : "/proc/self/exe", NULL);
-}
-
-/* Installed code finds them from bin/, lib/ or lib/ARCHITECTURE/; code that was only built, in its
- * sources. */
-char *iq_bundled_folder(const char *name, const char *file)
-{
-    static const char *const places[] = {"../../share/inquit/pretrained",
-                                         "../../../share/inquit/pretrained",
-                                         IQ_SOURCE_FOLDER "/pretrained"};
-    g_autofree char *code = own_file();
-    for (size_t i = 0; i < G_N_ELEMENTS(places) && !strchr(name, '/'); i++) {
-        g_autofree char *place = g_canonicalize_filename(places[i], code ? code : "/");
-        g_autofree char *folder = g_build_filename(place, name, NULL);
-        if (iq_file_exists(folder, file))
-            return g_steal_pointer(&folder);
-    }
-    return NULL;
-}
-
 /* A run folder stands for the model that it holds. */
 static char *model_in(const char *folder)
 {
@@ -114,8 +86,8 @@ static char *model_in(const char *folder)
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error)
 {
     g_autoptr(IqModelFiles) files = g_new0(IqModelFiles, 1);
-    files->folder = g_file_test(name, G_FILE_TEST_IS_DIR) ? model_in(name)
-                                                          : iq_bundled_folder(name, "inquit.json");
+    files->is_published = !g_file_test(name, G_FILE_TEST_IS_DIR);
+    files->folder = files->is_published ? iq_bundled_folder(name, "inquit.json") : model_in(name);
     if (!files->folder && !find_on_hub(files, name, with_weights, error)) {
         g_prefix_error(error, "model \"%s\": ", name);
         return NULL;

@@ -7,6 +7,7 @@
 typedef struct {
     char *folder;
     char *pinned; /* NAME@COMMIT for a model from the Hub, else NULL */
+    bool is_published; /* bundled or from the Hub, so not one of a user's many */
 } IqModelFiles;
 
 /* `name` is a model's folder, a run folder, a bundled model, or a Hub name with an optional
@@ -14,6 +15,3 @@ typedef struct {
 IqModelFiles *iq_model_files_find(const char *name, bool with_weights, GError **error);
 void iq_model_files_free(IqModelFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqModelFiles, iq_model_files_free)
-
-/* The folder of the bundled model `name`, if it holds `file`; else NULL. */
-char *iq_bundled_folder(const char *name, const char *file);

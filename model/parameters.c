@@ -1,6 +1,7 @@
 #include "model/parameters.h"
 
 #include "base/file.h"
+#include "model/engine_weights.h"
 
 static void parameter_clear(void *parameter)
 {
@@ -13,6 +14,7 @@ IqParameters *iq_parameters_new(int device)
     parameters->device = device;
     parameters->list = g_array_new(FALSE, FALSE, sizeof(IqParameter));
     g_array_set_clear_func(parameters->list, parameter_clear);
+    parameters->held = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     return parameters;
 }
 
@@ -22,7 +24,13 @@ void iq_parameters_free(IqParameters *parameters)
         return;
     at_scope_close(&parameters->scope);
     g_array_unref(parameters->list);
+    g_ptr_array_unref(parameters->held);
     g_free(parameters);
+}
+
+void iq_parameters_hold(IqParameters *parameters, GPtrArray *buffers)
+{
+    g_ptr_array_add(parameters->held, g_ptr_array_ref(buffers));
 }
 
 Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value)
@@ -97,6 +105,21 @@ static Tensor copy_stored(Scope *outer, const IqStoredTensor *stored)
     return atg_contiguous(outer, atg_to(s, shaped, AT_FLOAT32));
 }
 
+const IqStoredTensor *iq_weights_scales(const IqWeights *weights, const char *name, GError **error)
+{
+    const IqStoredTensor *stored = iq_weights_find(weights, name);
+    g_autofree char *scale_name = g_strconcat(name, IQ_SCALE_SUFFIX, NULL);
+    if (stored->type != AT_INT8 ||
+        !check_shape(weights, scale_name, DIMS(stored->shape[0], 1), error))
+        return NULL;
+    const IqStoredTensor *scales = iq_weights_find(weights, scale_name);
+    if (stored->rank == 2 && scales->type == AT_FLOAT32 && scales->extent == stored->shape[0])
+        return scales;
+    iq_fail_input(error, "%s: \"%s\" in int8 must be a matrix, with its scales in float32",
+                  weights->path, name);
+    return NULL;
+}
+
 Tensor iq_weights_tensor(Scope *outer, const IqWeights *weights, const char *name, GError **error)
 {
     const IqStoredTensor *stored = find_stored(weights, name, error);
@@ -104,12 +127,9 @@ Tensor iq_weights_tensor(Scope *outer, const IqWeights *weights, const char *nam
         return NO_TENSOR;
     if (stored->type != AT_INT8)
         return copy_stored(outer, stored);
-    g_autofree char *scale_name = g_strconcat(name, IQ_SCALE_SUFFIX, NULL);
-    if (!check_shape(weights, scale_name, DIMS(stored->shape[0], 1), error))
-        return NO_TENSOR;
     SCOPE(s);
-    return atg_mul(outer, copy_stored(s, stored),
-                   copy_stored(s, iq_weights_find(weights, scale_name)));
+    const IqStoredTensor *scales = iq_weights_scales(weights, name, error);
+    return scales ? atg_mul(outer, copy_stored(s, stored), copy_stored(s, scales)) : NO_TENSOR;
 }
 
 static Tensor read_stored(Scope *scope, const IqWeights *weights, const char *name,
@@ -185,14 +205,14 @@ static bool can_borrow(const IqStoredTensor *stored)
 }
 
 /* Frozen weights stay in the mapped file, where the embeddings that no text uses are never read. */
-static Tensor borrow_stored(Scope *scope, const IqWeights *weights, const char *name,
-                            const int64_t *shape, int rank, GError **error)
+static Tensor borrow_stored(IqLoader *loader, Scope *scope, const char *name, const int64_t *shape,
+                            int rank)
 {
-    const IqStoredTensor *stored = iq_weights_find(weights, name);
-    if (!check_shape(weights, name, shape, rank, error))
+    const IqStoredTensor *stored = iq_weights_find(loader->weights, name);
+    if (!check_shape(loader->weights, name, shape, rank, &loader->error))
         return NO_TENSOR;
-    return at_borrow(scope, (const float *)stored->data, shape, stored->strides, rank,
-                     (GDestroyNotify)g_ptr_array_unref, g_ptr_array_ref(weights->buffers));
+    iq_parameters_hold(loader->parameters, loader->weights->buffers);
+    return at_borrow(scope, (const float *)stored->data, shape, stored->strides, rank);
 }
 
 Tensor iq_loader_read(IqLoader *loader, Scope *scope, const char *name, IqInit init,
@@ -202,7 +222,7 @@ Tensor iq_loader_read(IqLoader *loader, Scope *scope, const char *name, IqInit i
         return NO_TENSOR;
     if (loader->weights && loader->learning == IQ_FROZEN &&
         can_borrow(iq_weights_find(loader->weights, name)))
-        return borrow_stored(scope, loader->weights, name, shape, rank, &loader->error);
+        return borrow_stored(loader, scope, name, shape, rank);
     if (loader->weights)
         return read_stored(scope, loader->weights, name, shape, rank, &loader->error);
     SCOPE(s);
@@ -223,12 +243,29 @@ Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value)
     return parameter.value;
 }
 
+static bool has_stored(IqLoader *loader, const char *name, const int64_t *shape, int rank)
+{
+    return !loader->error && check_shape(loader->weights, name, shape, rank, &loader->error);
+}
+
 Tensor iq_load(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
                const int64_t *shape, int rank)
 {
     SCOPE(s);
     g_autofree char *name = g_strconcat(prefix, suffix, NULL);
+    if (loader->parameters->device == AT_ENGINE)
+        return has_stored(loader, name, shape, rank) ? iq_engine_values(loader, name) : NO_TENSOR;
     return iq_loader_add(loader, name, iq_loader_read(loader, s, name, init, shape, rank));
+}
+
+Tensor iq_load_weight(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
+                      int outputs, int inputs)
+{
+    if (loader->parameters->device != AT_ENGINE)
+        return iq_load(loader, prefix, suffix, init, DIMS(outputs, inputs));
+    g_autofree char *name = g_strconcat(prefix, suffix, NULL);
+    return has_stored(loader, name, DIMS(outputs, inputs)) ? iq_engine_weight(loader, name)
+                                                           : NO_TENSOR;
 }
 
 bool iq_loader_finish(IqLoader *loader, GError **error)

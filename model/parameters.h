@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Scope scope;
     int device;
-    GArray *list; /* IqParameter */
+    GArray *list; /* IqParameter; the engine's tensors are not listed */
+    GPtrArray *held; /* arrays of the GBytes that tensors lie in */
 } IqParameters;
 
 IqParameters *iq_parameters_new(int device);
@@ -31,6 +32,9 @@ static inline const IqParameter *iq_parameter_at(const IqParameters *parameters,
     return &g_array_index(parameters->list, IqParameter, index);
 }
 
+/* Keeps an array of GBytes for as long as the parameters. */
+void iq_parameters_hold(IqParameters *parameters, GPtrArray *buffers);
+
 /* Lists an existing tensor, which stays the same tensor. */
 Tensor iq_parameters_share(IqParameters *parameters, const char *name, Tensor value);
 
@@ -39,6 +43,8 @@ Tensor iq_weights_tensor(Scope *outer, const IqWeights *weights, const char *nam
 
 /* An int8 matrix NAME comes with NAME_scale, a float32 factor for each row. */
 #define IQ_SCALE_SUFFIX "_scale"
+/* NULL also without an error, for a tensor that is not in int8. */
+const IqStoredTensor *iq_weights_scales(const IqWeights *weights, const char *name, GError **error);
 /* Lists `value` as it is to be stored: a large matrix in `type`, anything else in float32. */
 void iq_parameters_add_stored(IqParameters *parameters, const char *name, Tensor value,
                               AtType type);
@@ -54,6 +60,7 @@ typedef struct {
     IqParameters *parameters;
     const IqWeights *weights; /* NULL draws random values */
     const char *config_path;  /* for messages */
+    const char *packed_folder; /* where the engine's matrices are kept, or NULL */
     IqLearning learning;      /* of the parameters that are added next */
     GError *error;
 } IqLoader;
@@ -71,6 +78,9 @@ Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value);
 /* Both, for the name that is `prefix` followed by `suffix`. */
 Tensor iq_load(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
                const int64_t *shape, int rank);
+/* The same for the weight of a linear layer, which then serves for nothing else. */
+Tensor iq_load_weight(IqLoader *loader, const char *prefix, const char *suffix, IqInit init,
+                      int outputs, int inputs);
 bool iq_loader_finish(IqLoader *loader, GError **error);
 
 /* A size in config.json. */

@@ -58,9 +58,6 @@ Tensor atg_gelu(Scope *s, Tensor x, bool tanh_approximation);
 Tensor atg_dropout(Scope *s, Tensor x, double rate);
 Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon);
 Tensor atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon);
-/* One layer in one direction over [N,T,D], from a zero state. `weights` are those of the input and
- * of the state, then their biases. */
-Tensor atg_lstm(Scope *s, Tensor x, const Tensor weights[4]);
 /* softmax(scale q k' + bias) v on [N,H,T,d], by the fastest kernel that is correct. `bias` may be
  * NO_TENSOR. */
 Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,

@@ -1,4 +1,5 @@
-/* A thin C API over libtorch. It knows no model.
+/* A thin C API for tensors, which knows no model. Behind it are libtorch and, for the device
+ * AT_ENGINE, the CPU engine of tch/engine.h.
  *
  *     static Tensor project(Scope *outer, Tensor x, Tensor weight)
  *     {
@@ -43,8 +44,9 @@ typedef enum {
 } AtType;
 
 enum {
-    AT_CPU = -1
-}; /* devices from 0 are CUDA's */
+    AT_ENGINE = -2,
+    AT_CPU = -1 /* with libtorch; devices from 0 are CUDA's */
+};
 
 #define NO_TENSOR ((Tensor){0, 0})
 #define SCOPE(name)                                                                                \
@@ -69,6 +71,8 @@ static inline bool at_defined(Tensor tensor)
     return tensor.index != 0;
 }
 
+/* Does nothing if there is a failure already. Only the message's first line is kept. */
+__attribute__((format(printf, 2, 3))) void at_fail(bool for_memory, const char *format, ...);
 bool at_failed(void);
 /* Whether the failure is that a device has no room. */
 bool at_out_of_memory(void);
@@ -79,10 +83,9 @@ const char *at_take_error(void);
 
 Tensor at_from_data(Scope *scope, const void *data, AtType type, const int64_t *shape, int rank,
                     int device);
-/* A float32 tensor on the CPU that uses `data` where it lies, and must never be written to. Calls
- * `release` with `owner` once it needs the data no more. */
+/* A float32 tensor on AT_CPU that uses `data` where it lies, and must never be written to. */
 Tensor at_borrow(Scope *scope, const float *data, const int64_t *shape, const int64_t *strides,
-                 int rank, void (*release)(void *), void *owner);
+                 int rank);
 /* Converts to `type`. The tensor must have exactly `count` elements. */
 void at_to_data(Tensor tensor, AtType type, void *data, int64_t count);
 double at_item(Tensor tensor);
@@ -129,13 +132,25 @@ void ato_average(const Tensor *averages, const Tensor *parameters, int count, do
 
 /* Context */
 
+typedef struct {
+    char name[256];
+    bool has_bfloat16; /* in its instructions, not by emulation */
+} AtDevice;
+
+/* NULL on success, else why not, to follow "but". Any call that needs libtorch loads it too. */
+const char *atc_load_libtorch(void);
+bool atc_has_cuda_driver(void);
+/* Loads libtorch only where there is a driver. 0 if either is missing. */
 int atc_cuda_devices(void);
+/* Fails if libtorch has no kernels for the device. */
+AtDevice atc_inspect_device(int device);
 /* The most bytes that tensors have held on a CUDA device, or that the process has on the CPU. */
 int64_t atc_peak_bytes(int device);
 /* Call first, before there are threads: it sets environment variables. */
 void atc_limit_kernel_caches(void);
 /* Makes the CPU refuse larger tensors as a full GPU would, for tests. 0 lifts the limit. */
 void atc_limit_cpu_tensors(int64_t bytes);
+/* libtorch's. */
 void atc_set_threads(int count);
 void atc_seed(uint64_t seed);
 /* For this thread. Returns the previous setting. */
@@ -153,4 +168,5 @@ static inline void atc_restore_grad(const bool *previous)
 }
 #endif
 
+#include "tch/layers.h"
 #include "tch/operators.h"

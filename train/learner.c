@@ -1,5 +1,7 @@
 #include "train/learner.h"
 
+#include "model/device.h"
+
 #include <math.h>
 
 enum {
@@ -16,8 +18,14 @@ IqLearner iq_learner_start(IqModel *model, const IqConfig *config, const GPtrArr
                          .pass = model->pass,
                          .pieces = config->train.batch_pieces};
     learner.optimizer = iq_optimizer_new(model->parameters, config, total_steps, group);
-    if (model->manifest.settings.precision == IQ_PRECISION_BF16)
+    bool wants_bfloat16 = model->manifest.settings.precision == IQ_PRECISION_BF16;
+    if (wants_bfloat16 && model->has_bfloat16)
         learner.pass.type = AT_BFLOAT16;
+    else if (wants_bfloat16 && atd_rank(group) == 0)
+        g_warning("\"train.precision\" is bf16, but this device has no bfloat16 instructions; "
+                  "float32 is many times faster here, and is used instead");
+    g_autofree char *place = iq_pass_describe(&learner.pass);
+    g_message("training on %s", place);
     /* T5 pads a pass to its longest example, and a CPU gains nothing from a large one. */
     if (model->pass.device == AT_CPU && model->manifest.method->has_train_window)
         learner.pieces = MIN(learner.pieces, CPU_PASS_PIECES);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/parameters.h"
-#include "tch/distributed/group.h"
+#include "tch/group.h"
 #include "train/config.h"
 
 typedef struct IqOptimizer IqOptimizer;

@@ -6,6 +6,7 @@
 #include "data/corpus.h"
 #include "metrics/report/run.h"
 #include "metrics/table.h"
+#include "model/device.h"
 #include "train/cache.h"
 
 typedef struct {
@@ -130,8 +131,11 @@ static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split
     const GPtrArray *gold = run->corpora[split];
     g_autofree char *path =
         g_strdup_printf("%s/predictions/%s.jsonl", run->config->output, iq_split_names[split]);
+    /* The engine takes no stored states. */
     g_autoptr(GPtrArray) examples =
-        iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
+        model->pass.device == AT_ENGINE
+            ? iq_model_encode(model, gold, IQ_FOR_PREDICTION, error)
+            : iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
     double start = iq_seconds();
     g_autoptr(GPtrArray) predicted =
         examples ? iq_ranks_predict(run->options->group, model, gold, examples, error) : NULL;
@@ -154,13 +158,13 @@ static bool write_results(const Run *run, const char *table, const GPtrArray *na
     return iq_write_text(run->config->output, "results.md", page->str, error);
 }
 
-/* Reads the best model back, so that the scores are those of the model as it is stored. */
+/* Reads the best model back, so that the scores are those that `inquit predict` gives. */
 static char *report(const Run *run, GError **error)
 {
     int device = run->options->device;
     double peak = (double)atc_peak_bytes(device) / (1 << 20);
     g_autofree char *path = g_build_filename(run->config->output, "model", NULL);
-    g_autoptr(IqModel) model = iq_model_load(path, device, error);
+    g_autoptr(IqModel) model = iq_model_load(path, iq_device_for_prediction(device), error);
     if (!model)
         return NULL;
     model->manifest.settings.decode = run->config->settings.decode;

@@ -13,6 +13,9 @@ extern const IqMethod iq_method_spans, iq_method_tagger;
 typedef struct {
     IqBert *bert;
     bool punctuation; /* whether punctuation tokens are words */
+    /* While a CPU trains, the frozen layers once more, on the engine. Else NULL. */
+    IqBert *fast_bert;
+    IqParameters *fast_parameters;
 } IqEncoder;
 
 /* An example's fields. */
@@ -42,6 +45,7 @@ static inline const IqWord *iq_example_words(const IqExample *example)
 }
 
 bool iq_encoder_build(IqEncoder *encoder, const IqModel *model, IqBuild *from, GError **error);
+void iq_encoder_clear(IqEncoder *encoder);
 
 /* Entries of the method table. An example's weight is its number of words. */
 const cJSON *iq_encoder_config(const IqModel *model);
@@ -54,3 +58,13 @@ bool iq_encoder_precompute(const IqModel *model, const GPtrArray *examples, GErr
 /* [W,2D]: the states of the first and the last piece of each word in the batch. */
 Tensor iq_word_states(Scope *outer, const IqModel *model, const IqPass *pass,
                       const GPtrArray *batch);
+
+/* A head's outputs, as an array of float. It is a failure if one is not finite. */
+GArray *iq_outputs(Tensor tensor);
+
+/* Sets a result for each example of a batch, also after a failure. */
+typedef void IqBatchPredictor(const IqModel *model, const GPtrArray *corpus, const GPtrArray *batch,
+                              void **results);
+/* Maps each example to its result in `found`. */
+bool iq_predict_batches(const IqModel *model, const GPtrArray *corpus, const GPtrArray *examples,
+                        IqBatchPredictor *predictor, GHashTable *found, GError **error);

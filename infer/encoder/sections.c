@@ -2,6 +2,7 @@
 #include "base/checksum.h"
 #include "data/marks.h"
 #include "infer/encoder/encoder.h"
+#include "tch/engine.h"
 
 /* Of a longer word, the middle is left out. */
 enum {
@@ -177,6 +178,8 @@ void iq_encoder_fingerprint(const IqModel *model, G_GNUC_UNUSED IqPurpose purpos
     iq_checksum_string(checksum, "encoder");
     iq_checksum_data(checksum, facts, sizeof facts);
     iq_checksum_string(checksum, settings->encoder.quotation_marks);
+    if (encoder->fast_bert)
+        iq_checksum_int(checksum, AT_PACKED_FORMAT);
     if (bert->frozen > 0)
         checksum_frozen(model, checksum);
 }

@@ -2,6 +2,18 @@
 #include "base/progress.h"
 #include "infer/encoder/encoder.h"
 
+/* A head then learns from the very states that it will be given when it predicts. */
+static bool build_fast(IqEncoder *encoder, const IqModel *model, const IqBuild *from, GError **error)
+{
+    if (from->purpose != IQ_FOR_TRAINING || model->pass.device != AT_CPU || !from->network.weights ||
+        encoder->bert->frozen == 0 || model->manifest.settings.precision == IQ_PRECISION_FP32)
+        return true;
+    IqLoader loader = from->network;
+    loader.parameters = encoder->fast_parameters = iq_parameters_new(AT_ENGINE);
+    IqBertOptions options = {encoder->bert->frozen, -1};
+    return (encoder->fast_bert = iq_bert_new(from->config, &loader, options, error)) != NULL;
+}
+
 bool iq_encoder_build(IqEncoder *encoder, const IqModel *model, IqBuild *from, GError **error)
 {
     const IqSettings *settings = &model->manifest.settings;
@@ -11,11 +23,19 @@ bool iq_encoder_build(IqEncoder *encoder, const IqModel *model, IqBuild *from, G
             error, "\"encoder.quotation_marks\" must be two characters, not \"%s\"", pair);
     IqBertOptions options = {settings->encoder.layers, settings->encoder.frozen_layers,
                              settings->encoder.train_embeddings, iq_len(model->tokenizer->pieces)};
-    if (!(encoder->bert = iq_bert_new(from->config, &from->network, options, error)))
+    if (!(encoder->bert = iq_bert_new(from->config, &from->network, options, error)) ||
+ !build_fast(encoder, model, from, error))
         return false;
     return model->tokenizer->begin >= 0 ||
            iq_fail_input(error, "%s: the tokenizer beside it is a T5 model's",
                          from->network.config_path);
+}
+
+void iq_encoder_clear(IqEncoder *encoder)
+{
+    iq_bert_free(encoder->bert);
+    iq_bert_free(encoder->fast_bert);
+    iq_parameters_free(encoder->fast_parameters);
 }
 
 const cJSON *iq_encoder_config(const IqModel *model)
@@ -31,17 +51,57 @@ static GArray *join_field(const GPtrArray *batch, int field)
     return joined;
 }
 
+typedef struct {
+    Scope *scope;
+    const IqBert *bert;
+    const GArray *pieces, *lengths;
+    int *starts;
+    Tensor *states;
+} Windows;
+
+static void run_window(int index, void *context)
+{
+    SCOPE(s);
+    const Windows *windows = context;
+    const IqPass pass = {AT_ENGINE, AT_FLOAT32};
+    g_autoptr(GArray) length = g_array_append_val(iq_ints_new(), iq_ints(windows->lengths)[index]);
+    g_autoptr(GArray) pieces = g_array_append_vals(
+        iq_ints_new(), iq_ints(windows->pieces) + windows->starts[index], iq_ints(length)[0]);
+    Tensor x = iq_bert_embed(s, windows->bert, &pass, pieces, length);
+    x = iq_bert_run(s, windows->bert, &pass, length, x, 0, windows->bert->depth);
+    windows->states[index] = at_keep(windows->scope, x);
+}
+
+/* [P,D]. A window goes through all layers on one core, whose cache then holds it. */
+static Tensor run_on_engine(Scope *outer, const IqBert *bert, const GPtrArray *batch)
+{
+    SCOPE(s);
+    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
+    g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
+    g_autofree int *starts = g_new0(int, lengths->len);
+    g_autofree Tensor *states = g_new0(Tensor, lengths->len);
+    for (int w = 1; w < iq_len(lengths); w++)
+        starts[w] = starts[w - 1] + iq_ints(lengths)[w - 1];
+    iq_run_tasks(AT_ENGINE, iq_len(lengths), run_window,
+                 &(Windows){s, bert, pieces, lengths, starts, states});
+    return atg_cat(outer, states, iq_len(lengths), 0);
+}
+
 /* [P,D] in float16, the type that is stored, so that a result does not depend on the cache. */
-static Tensor run_frozen(Scope *outer, const IqBert *bert, IqPass pass, const GPtrArray *batch)
+static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass, const GPtrArray *batch)
 {
     NO_GRAD;
     SCOPE(s);
+    const IqBert *bert = encoder->bert;
+    if (encoder->fast_bert) {
+        g_autoptr(GArray) states = iq_tensor_floats(run_on_engine(s, encoder->fast_bert, batch));
+        return atg_to(outer, iq_floats_tensor(s, states, bert->width, pass.device), AT_FLOAT16);
+    }
     pass.encoder_dropout = 0;
     g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
-    IqRagged windows = iq_ragged(s, lengths, &pass);
     Tensor x = iq_bert_embed(s, bert, &pass, pieces, lengths);
-    return atg_to(outer, iq_bert_run(s, bert, &pass, &windows, x, 0, bert->frozen), AT_FLOAT16);
+    return atg_to(outer, iq_bert_run(s, bert, &pass, lengths, x, 0, bert->frozen), AT_FLOAT16);
 }
 
 bool iq_encoder_precompute(const IqModel *model, const GPtrArray *examples, GError **error)
@@ -55,7 +115,7 @@ bool iq_encoder_precompute(const IqModel *model, const GPtrArray *examples, GErr
     for (int b = 0; bert->frozen > 0 && b < iq_len(batches) && !at_failed(); b++) {
         SCOPE(s);
         const GPtrArray *batch = batches->pdata[b];
-        Tensor states = run_frozen(s, bert, model->pass, batch);
+        Tensor states = run_frozen(s, model->state, model->pass, batch);
         for (int n = 0, row = 0; n < iq_len(batch); n++) {
             IqExample *example = batch->pdata[n];
             GArray *stored = g_array_set_size(example->states, example->length * bert->width);
@@ -82,20 +142,22 @@ static Tensor stored_states(Scope *outer, const IqBert *bert, const GPtrArray *b
 }
 
 /* [P,D] */
-static Tensor piece_states(Scope *outer, const IqBert *bert, const IqPass *pass,
+static Tensor piece_states(Scope *outer, const IqEncoder *encoder, const IqPass *pass,
                            const GPtrArray *batch)
 {
     SCOPE(s);
+    const IqBert *bert = encoder->bert;
+    if (pass->device == AT_ENGINE)
+        return run_on_engine(outer, bert, batch);
     g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
     g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     bool stored = ((const IqExample *)batch->pdata[0])->states->len > 0;
     Tensor x = stored             ? stored_states(s, bert, batch, pass->device)
-               : bert->frozen > 0 ? run_frozen(s, bert, *pass, batch)
+               : bert->frozen > 0 ? run_frozen(s, encoder, *pass, batch)
                                   : iq_bert_embed(s, bert, pass, pieces, lengths);
     if (bert->frozen == bert->depth)
         return atg_to(outer, x, AT_FLOAT32);
-    IqRagged windows = iq_ragged(s, lengths, pass);
-    return iq_bert_run(outer, bert, pass, &windows, atg_to(s, x, AT_FLOAT32), bert->frozen,
+    return iq_bert_run(outer, bert, pass, lengths, atg_to(s, x, AT_FLOAT32), bert->frozen,
                        bert->depth);
 }
 
@@ -113,6 +175,6 @@ Tensor iq_word_states(Scope *outer, const IqModel *model, const IqPass *pass,
         }
         first += example->length;
     }
-    Tensor ends = iq_look_up(s, piece_states(s, bert, pass, batch), rows, pass->device);
+    Tensor ends = iq_look_up(s, piece_states(s, model->state, pass, batch), rows, pass->device);
     return atg_reshape(outer, ends, DIMS(-1, (int64_t)2 * bert->width));
 }

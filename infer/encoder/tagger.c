@@ -1,7 +1,6 @@
 /* The method `tagger`: one linear layer says of each word whether it is reported speech. It reads
  * the word's encoder state, joined with embeddings of the word's lemma, part of speech and
  * non-finite-verb flag where the settings ask for them. */
-#include "base/progress.h"
 #include "infer/encoder/encoder.h"
 
 #include <math.h>
@@ -23,7 +22,7 @@ typedef struct {
     IqEncoder encoder;
     GHashTable *rows[FEATURES]; /* value to row; row 0 is for values not seen in training */
     Tensor tables[FEATURES];    /* both are unset for a feature that is not used */
-    IqLinear classifier;
+    AtLinear classifier;
 } Tagger;
 
 static bool uses(const IqSettings *settings, int feature)
@@ -78,7 +77,7 @@ static cJSON *take_inventory(const IqSettings *settings, const GPtrArray *corpus
 static void tagger_free(void *data)
 {
     Tagger *tagger = data;
-    iq_bert_free(tagger->encoder.bert);
+    iq_encoder_clear(&tagger->encoder);
     for (int f = 0; f < FEATURES; f++)
         g_clear_pointer(&tagger->rows[f], g_hash_table_unref);
     g_free(tagger);
@@ -241,25 +240,23 @@ static void score_tokens(const GPtrArray *examples, GHashTable *found, GPtrArray
     }
 }
 
+static void score_batch(const IqModel *model, const GPtrArray *corpus, const GPtrArray *batch,
+                        void **results)
+{
+    SCOPE(s);
+    Tensor scores = atg_sigmoid(s, word_logits(s, model, &model->pass, corpus, batch));
+    for (int n = 0, row = 0; n < iq_len(batch); row += iq_example_word_count(batch->pdata[n++]))
+        results[n] =
+            iq_outputs(atg_narrow(s, scores, 0, row, iq_example_word_count(batch->pdata[n])));
+}
+
 static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                     GError **error)
 {
     g_autoptr(GHashTable) found =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autoptr(GPtrArray) batches =
-        iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
-    for (int b = 0; b < iq_len(batches); b++) {
-        SCOPE(s);
-        const GPtrArray *batch = batches->pdata[b];
-        Tensor scores = atg_sigmoid(s, word_logits(s, model, &model->pass, corpus, batch));
-        for (int n = 0, row = 0; n < iq_len(batch); row += iq_example_word_count(batch->pdata[n++]))
-            g_hash_table_insert(found, batch->pdata[n],
-                                iq_tensor_floats(atg_narrow(
-                                    s, scores, 0, row, iq_example_word_count(batch->pdata[n]))));
-        if (!iq_check_tensors(error))
-            return false;
-        iq_progress("tagging", g_hash_table_size(found), examples->len, NULL);
-    }
+    if (!iq_predict_batches(model, corpus, examples, score_batch, found, error))
+        return false;
     score_tokens(examples, found, corpus);
     for (int d = 0; d < iq_len(corpus); d++)
         add_groups(model, corpus->pdata[d]);
@@ -273,6 +270,7 @@ const IqMethod iq_method_tagger = {
         "\"encoder_dropout\": 0.1, \"warmup\": 0, \"evaluate_every\": 1, \"select\": \"loss\"}, "
         "\"encoder\": {\"frozen_layers\": 0}, \"decode\": {\"batch_pieces\": 2048, \"threshold\": "
         "0.5}}",
+    .runs_on_engine = true,
     .take_inventory = take_inventory,
     .build = build,
     .network_config = iq_encoder_config,

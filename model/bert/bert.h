@@ -14,7 +14,8 @@ typedef struct {
 } IqBertNorm;
 
 typedef struct {
-    IqLinear query, key, value, output, expand, contract;
+    AtLinear projections[3]; /* query, key and value */
+    AtLinear output, expand, contract;
     IqBertNorm attention_norm, output_norm;
 } IqBertLayer;
 
@@ -43,5 +44,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqBert, iq_bert_free)
 Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
                      const GArray *lengths);
 /* Runs layers `first` to `end` - 1 on `x` [P,D]. */
-Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const IqRagged *windows,
+Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *lengths,
                    Tensor x, int first, int end);

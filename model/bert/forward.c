@@ -1,7 +1,5 @@
 #include "model/bert/bert.h"
 
-#include <math.h>
-
 static Tensor normalize(Scope *scope, const IqBert *bert, IqBertNorm norm, Tensor x)
 {
     return atg_layer_norm(scope, x, norm.weight, norm.bias, bert->epsilon);
@@ -29,33 +27,9 @@ typedef struct {
 
 enum {
     STREAM,
-    SPREAD,
-    GATHER,
-    MASK,
+    WINDOWS,
     INPUTS
 };
-
-static Tensor project_heads(Scope *outer, const IqBert *bert, IqLinear projection, IqLayout layout,
-                            Tensor x)
-{
-    SCOPE(s);
-    return iq_split_heads(outer, iq_spread(s, layout, iq_linear(s, projection, x)), bert->heads);
-}
-
-static Tensor attend(Scope *outer, const LayerContext *context, const Tensor *inputs)
-{
-    SCOPE(s);
-    const IqBert *bert = context->bert;
-    const IqBertLayer *layer = context->layer;
-    IqLayout layout = {inputs[SPREAD], inputs[GATHER]};
-    Tensor x = atg_to(s, inputs[STREAM], context->pass.type);
-    Tensor query = project_heads(s, bert, layer->query, layout, x);
-    Tensor key = project_heads(s, bert, layer->key, layout, x);
-    Tensor value = project_heads(s, bert, layer->value, layout, x);
-    Tensor mixed = atg_attention(s, query, key, value, inputs[MASK], context->pass.encoder_dropout,
-                                 sqrt((double)bert->heads / bert->width));
-    return iq_linear(outer, layer->output, iq_gather(s, layout, iq_merge_heads(s, mixed)));
-}
 
 static Tensor run_layer(Scope *outer, const void *data, const Tensor *inputs)
 {
@@ -63,19 +37,19 @@ static Tensor run_layer(Scope *outer, const void *data, const Tensor *inputs)
     const LayerContext *context = data;
     const IqBertLayer *layer = context->layer;
     double dropout = context->pass.encoder_dropout;
-    Tensor h = attend(s, context, inputs);
-    h = atg_dropout(s, h, dropout);
+    Tensor h = atg_self_attention(s, atg_to(s, inputs[STREAM], context->pass.type),
+                                  layer->projections, inputs[WINDOWS], context->bert->heads, dropout);
+    h = atg_dropout(s, iq_linear(s, layer->output, h), dropout);
     Tensor x = normalize(s, context->bert, layer->attention_norm, atg_add(s, inputs[STREAM], h));
-    h = atg_gelu(s, iq_linear(s, layer->expand, atg_to(s, x, context->pass.type)), false);
-    h = atg_dropout(s, iq_linear(s, layer->contract, h), dropout);
+    h = atg_feed_forward(s, atg_to(s, x, context->pass.type), layer->expand, layer->contract);
+    h = atg_dropout(s, h, dropout);
     return normalize(outer, context->bert, layer->output_norm, atg_add(s, x, h));
 }
 
-Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const IqRagged *windows,
+Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *lengths,
                    Tensor x, int first, int end)
 {
-    Tensor inputs[INPUTS] = {at_keep(outer, x), windows->forward.spread, windows->forward.gather,
-                             windows->mask};
+    Tensor inputs[INPUTS] = {at_keep(outer, x), iq_sequences(outer, lengths, pass->device)};
     for (int i = first; i < end; i++) {
         SCOPE(s);
         LayerContext context = {bert, &bert->layers[i], *pass};

@@ -118,9 +118,9 @@ static IqBertLayer load_layer(const IqBert *bert, IqLoader *loader, const char *
 {
     int width = bert->width;
     IqBertLayer layer;
-    layer.query = iq_linear_load(loader, prefix, "attention.self.query", width, width, 0);
-    layer.key = iq_linear_load(loader, prefix, "attention.self.key", width, width, 0);
-    layer.value = iq_linear_load(loader, prefix, "attention.self.value", width, width, 0);
+    layer.projections[0] = iq_linear_load(loader, prefix, "attention.self.query", width, width, 0);
+    layer.projections[1] = iq_linear_load(loader, prefix, "attention.self.key", width, width, 0);
+    layer.projections[2] = iq_linear_load(loader, prefix, "attention.self.value", width, width, 0);
     layer.output = iq_linear_load(loader, prefix, "attention.output.dense", width, width, 0);
     layer.attention_norm = load_norm(bert, loader, prefix, "attention.output.");
     layer.expand = iq_linear_load(loader, prefix, "intermediate.dense", width, inner, 0);

@@ -2,7 +2,7 @@
  * with the CPU's kernel. tests/infer compares that one with the plain decoder. */
 #include "tch/step_attention.h"
 
-#include "tch/kernels/step_attention.h"
+#include "tch/libtorch/kernels/step_attention.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -43,7 +43,7 @@ static float __shfl_xor_sync(G_GNUC_UNUSED unsigned mask, float value, int partn
 #define __device__
 #define __shared__ static
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#include "tch/kernels/step_attention.cu"
+#include "tch/libtorch/kernels/step_attention.cu"
 
 static AtStepAttention launched;
 

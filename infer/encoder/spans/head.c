@@ -50,7 +50,7 @@ SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
             iq_ints_push(batch.sentences, sentence);
         }
     }
-    batch.ragged = iq_ragged(scope, lengths, pass);
+    batch.sequences = iq_sequences(scope, lengths, pass->device);
     batch.states = iq_word_states(scope, model, pass, examples);
     return batch;
 }
@@ -78,8 +78,10 @@ Tensor spans_context(Scope *outer, const SpansHead *head, const SpansBatch *batc
         iq_ints_push(opens, w == 0 || sentences[w] != sentences[w - 1]);
     Tensor x = iq_linear(s, head->project, atg_dropout(s, batch->states, pass->dropout));
     x = atg_add(s, x, iq_look_up(s, head->opens_sentence, opens, pass->device));
-    x = iq_bilstm_residual(s, &head->context[0], &batch->ragged, x, pass->dropout);
-    return iq_bilstm_residual(outer, &head->context[1], &batch->ragged, x, pass->dropout);
+    x = atg_residual_bilstm(s, &(AtRows){x}, 1, head->context[0].directions, batch->sequences,
+                            pass->dropout);
+    return atg_residual_bilstm(outer, &(AtRows){x}, 1, head->context[1].directions, batch->sequences,
+                               pass->dropout);
 }
 
 /* [A,H]: what every word of a reading is told about its anchor. */
@@ -120,13 +122,14 @@ Tensor spans_read(Scope *outer, const SpansHead *head, const SpansBatch *batch, 
                                         CLAMP(distance, -FARTHEST_SENTENCE, FARTHEST_SENTENCE));
         }
     }
-    Tensor anchors = describe_anchors(s, head, context, readings, device);
-    Tensor x =
-        atg_add(s, iq_look_up(s, context, words, device), iq_look_up(s, anchors, owners, device));
-    x = atg_add(s, x, iq_look_up(s, head->side, sides, device));
-    x = atg_add(s, x, iq_look_up(s, head->distance, distances, device));
-    IqRagged ragged = iq_ragged(s, lengths, batch->pass);
-    return iq_bilstm_residual(outer, &head->reader, &ragged, x, batch->pass->dropout);
+    const AtRows terms[] = {
+        {context, iq_ints_tensor(s, words, device)},
+        {describe_anchors(s, head, context, readings, device), iq_ints_tensor(s, owners, device)},
+        {head->side, iq_ints_tensor(s, sides, device)},
+        {head->distance, iq_ints_tensor(s, distances, device)},
+    };
+    return atg_residual_bilstm(outer, terms, G_N_ELEMENTS(terms), head->reader.directions,
+                               iq_sequences(s, lengths, device), batch->pass->dropout);
 }
 
 /* From the anchor's state, joined with the mean state of the quote's words. */

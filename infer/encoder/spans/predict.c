@@ -1,4 +1,3 @@
-#include "base/progress.h"
 #include "infer/encoder/spans/spans.h"
 
 #include <math.h>
@@ -41,7 +40,7 @@ static void find_anchors(Scope *scope, Search *search, double least)
         mean = add_share(s, spans, mean,
                          atg_sigmoid(s, iq_linear(s, spans->heads[h].starts, search->contexts[h])));
     }
-    search->starts = iq_tensor_floats(mean);
+    search->starts = iq_outputs(mean);
     for (int i = 0, n = 0; i < iq_len(search->starts); i++) {
         n += i / spans->slots == iq_range_at(search->batch->sections, n).end;
         if (iq_floats(search->starts)[i] >= least) {
@@ -118,13 +117,13 @@ static void read_all(Search *search, const GArray *readings)
         read[h] = spans_read(s, &spans->heads[h], search->batch, search->contexts[h], readings);
         mean = add_share(s, spans, mean, iq_linear(s, spans->heads[h].membership, read[h]));
     }
-    g_autoptr(GArray) membership = iq_tensor_floats(mean);
+    g_autoptr(GArray) membership = iq_outputs(mean);
     mean = NO_TENSOR;
     for (int h = 0; h < spans->head_count && !at_failed(); h++)
         mean = add_share(
             s, spans, mean,
             spans_labels(s, &spans->heads[h], search->batch, read[h], readings, membership));
-    g_autoptr(GArray) labels = iq_tensor_floats(mean);
+    g_autoptr(GArray) labels = iq_outputs(mean);
     size_t label_count = labels->len / readings->len, row = 0;
     for (int a = 0; a < iq_len(readings) && !at_failed(); a++) {
         SpansReading reading = *spans_reading_at(readings, a);
@@ -166,8 +165,8 @@ static void pool(GPtrArray *candidates, double threshold, GPtrArray *groups)
     }
 }
 
-/* Enters the groups of each example into `results`. */
-static void predict_batch(const IqModel *model, const GPtrArray *examples, GHashTable *results)
+static void predict_batch(const IqModel *model, G_GNUC_UNUSED const GPtrArray *corpus,
+                          const GPtrArray *examples, void **results)
 {
     SCOPE(s);
     const Spans *spans = model->state;
@@ -192,7 +191,7 @@ static void predict_batch(const IqModel *model, const GPtrArray *examples, GHash
         GPtrArray *groups = iq_groups_new();
         for (int slot = 0; slot < spans->slots; slot++)
             pool(found->pdata[n * spans->slots + slot], threshold, groups);
-        g_hash_table_insert(results, examples->pdata[n], groups);
+        results[n] = groups;
     }
 }
 
@@ -201,14 +200,8 @@ bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *c
 {
     g_autoptr(GHashTable) results =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) batches =
-        iq_examples_batch(examples, model->manifest.settings.decode.batch_pieces);
-    for (int b = 0; b < iq_len(batches); b++) {
-        predict_batch(model, batches->pdata[b], results);
-        if (!iq_check_tensors(error))
-            return false;
-        iq_progress("reading", g_hash_table_size(results), examples->len, NULL);
-    }
+    if (!iq_predict_batches(model, corpus, examples, predict_batch, results, error))
+        return false;
     iq_examples_merge(examples, results, corpus);
     return true;
 }

@@ -25,7 +25,7 @@ static cJSON *take_inventory(G_GNUC_UNUSED const IqSettings *settings, const GPt
 static void spans_free(void *data)
 {
     Spans *spans = data;
-    iq_bert_free(spans->encoder.bert);
+    iq_encoder_clear(&spans->encoder);
     g_free(spans->heads);
     g_free(spans);
 }
@@ -61,6 +61,7 @@ const IqMethod iq_method_spans = {
                 "\"dropout\": 0.2, \"average\": 0.995, \"evaluate_every\": 2}, "
                 "\"decode\": {\"batch_pieces\": 2048}}",
     .loss_per_example = true,
+    .runs_on_engine = true,
     .take_inventory = take_inventory,
     .build = build,
     .network_config = iq_encoder_config,

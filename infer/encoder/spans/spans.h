@@ -11,15 +11,15 @@
 #include "infer/encoder/encoder.h"
 
 typedef struct {
-    IqLinear project;
+    AtLinear project;
     Tensor opens_sentence;
     IqBiLstm context[2];
-    IqLinear starts;
-    IqLinear auxiliary; /* only trained: each word's parts, parts begun and types */
-    IqLinear anchor;
+    AtLinear starts;
+    AtLinear auxiliary; /* only trained: each word's parts, parts begun and types */
+    AtLinear anchor;
     Tensor slot, side, distance;
     IqBiLstm reader;
-    IqLinear membership, labels; /* `labels` has the types, then the media */
+    AtLinear membership, labels; /* `labels` has the types, then the media */
 } SpansHead;
 
 /* The model's `state`. */
@@ -36,7 +36,7 @@ typedef struct {
     const IqPass *pass;
     GArray *sentences; /* of each word, counted through the batch */
     GArray *sections;  /* IqRange of words, for each example */
-    IqRagged ragged;
+    Tensor sequences;
     Tensor states; /* [W,2D] */
 } SpansBatch;
 

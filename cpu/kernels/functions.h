@@ -1,0 +1,43 @@
+/* Elementary functions on vectors. Their polynomials are minimax fits. */
+#pragma once
+
+#include "cpu/kernels/vector.h"
+
+/* Within 3e-6 of 2^x, relatively, for x up to 126. Below -126 it stays at that value. */
+INLINE Floats power_of_two(Floats x)
+{
+    const float rounder = 0x1.8p23F; /* adding it leaves the whole part in the lowest bits */
+    x = larger(x, all(-126));
+    Floats whole = x + rounder, rest = x - (whole - rounder);
+    Floats y = fused(rest, all(0.00958287F), all(0.055906628F));
+    y = fused(rest, y, all(0.240240995F));
+    y = fused(rest, y, all(0.693124171F));
+    y = fused(rest, y, all(1));
+    return (Floats)((Bits)y + ((Bits)whole << 23));
+}
+
+/* 1 / (1 + e^(-slope x)). Adding x - x keeps NaN, which the bounds may lose. */
+INLINE Floats logistic(Floats x, float slope)
+{
+    const float log2_e = 1.44269504F;
+    Floats power = power_of_two(smaller(x * (-slope * log2_e), all(60)));
+    return 1 / (1 + power) + (x - x); // NOLINT(misc-redundant-expression)
+}
+
+INLINE Floats hyperbolic_tangent(Floats x)
+{
+    return fused(logistic(x, 2), all(2), all(-1));
+}
+
+/* Within 6e-5. x Phi(x) = max(x, 0) - |x| Phi(-|x|), and the eighth root of that Phi is smooth. */
+INLINE Floats gelu(Floats x)
+{
+    Floats size = smaller((Floats)magnitudes(x), all(5));
+    Floats root = fused(size, all(5.20998627e-4F), all(2.62806644e-3F));
+    root = fused(size, root, all(-3.59600671e-2F));
+    root = fused(size, root, all(-8.95100365e-2F));
+    root = fused(size, root, all(0.916721431F));
+    root *= root;
+    root *= root;
+    return fused(-size, root * root, larger(all(0), x));
+}

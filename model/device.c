@@ -1,0 +1,71 @@
+#include "model/device.h"
+
+#include "tch/engine.h"
+
+#define KERNELS_VARIABLE "INQUIT_KERNELS"
+
+bool iq_need_libtorch(const char *what, GError **error)
+{
+    const char *cause = atc_load_libtorch();
+    return !cause || iq_fail(error, IQ_ERROR_NO_LIBTORCH,
+                             "%s needs libtorch, but %s; in inquit's sources, "
+                             "`scripts/setup --libtorch` fetches it and builds again",
+                             what, cause);
+}
+
+bool iq_device_parse(const char *name, int *device, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    *device = AT_CPU;
+    if (g_str_equal(lower, "cpu"))
+        return true;
+    if (g_str_equal(lower, "auto")) {
+        *device = atc_cuda_devices() > 0 ? 0 : AT_CPU;
+        return true;
+    }
+    guint64 index = 0;
+    if (!g_str_equal(lower, "cuda") &&
+        !(g_str_has_prefix(lower, "cuda:") &&
+          g_ascii_string_to_unsigned(lower + strlen("cuda:"), 10, 0, G_MAXINT, &index, NULL)))
+        return iq_fail(error, IQ_ERROR_USAGE, "the device is auto, cpu, cuda or cuda:N, not \"%s\"",
+                       name);
+    *device = (int)index;
+    if (!atc_has_cuda_driver())
+        return iq_fail(error, IQ_ERROR_COMPUTE,
+                       "there is no device %s: this machine has no NVIDIA driver", name);
+    return iq_need_libtorch("a GPU", error) &&
+           (*device < atc_cuda_devices() ||
+            iq_fail(error, IQ_ERROR_COMPUTE,
+                    "there is no device %s: libtorch finds %d CUDA devices", name,
+                    atc_cuda_devices()));
+}
+
+static bool choose_kernels(GError **error)
+{
+    const char *wanted = g_getenv(KERNELS_VARIABLE);
+    if (!wanted || !*wanted || g_str_equal(wanted, ate_kernels()) || ate_choose_kernels(wanted))
+        return true;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; ate_kernels_available(i); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", ate_kernels_available(i));
+    return iq_fail(error, IQ_ERROR_COMPUTE,
+                   KERNELS_VARIABLE " is \"%s\", but this processor can run only: %s", wanted,
+                   names->str);
+}
+
+bool iq_device_open(int device, bool *has_bfloat16, GError **error)
+{
+    *has_bfloat16 = device != AT_ENGINE && atc_inspect_device(device).has_bfloat16;
+    return device == AT_ENGINE ? choose_kernels(error) : iq_check_tensors(error);
+}
+
+char *iq_pass_describe(const IqPass *pass)
+{
+    const char *type = pass->type == AT_BFLOAT16 ? "bfloat16" : "float32";
+    if (pass->device == AT_ENGINE)
+        return g_strdup_printf("the CPU, in int8 with the %s kernels", ate_kernels());
+    if (pass->device == AT_CPU)
+        return g_strdup_printf("the CPU, in %s with libtorch", type);
+    AtDevice device = atc_inspect_device(pass->device);
+    return g_strdup_printf("cuda:%d (%s), in %s", pass->device, device.name, type);
+}
