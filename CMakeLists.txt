@@ -61,8 +61,9 @@ foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segme
 endforeach()
 
 file(RELATIVE_PATH modules_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/inquit)
-set_source_files_properties(base/installation.c PROPERTIES COMPILE_DEFINITIONS
-  "IQ_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";IQ_MODULES_FROM_PROGRAM=\"${modules_from_program}\"")
+set(installation_definitions
+  IQ_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" IQ_MODULES_FROM_PROGRAM="${modules_from_program}")
+set_source_files_properties(base/installation.c PROPERTIES COMPILE_DEFINITIONS "${installation_definitions}")
 
 sources_in(engine_sources cpu)
 include(Kernels)
@@ -105,9 +106,14 @@ set_target_properties(libinquit PROPERTIES OUTPUT_NAME inquit EXPORT_NAME inquit
 sources_in(cli_sources cli)
 add_executable(inquit ${cli_sources})
 target_link_libraries(inquit PRIVATE inquit_train)
+if(LibTorch_FOUND)
+  add_dependencies(inquit inquit_libtorch)
+endif()
 
-add_executable(decode_driver bench/decode_driver.c)
-target_link_libraries(decode_driver PRIVATE inquit_train)
+foreach(driver decode_driver products_driver)
+  add_executable(${driver} bench/${driver}.c)
+  target_link_libraries(${driver} PRIVATE inquit_train)
+endforeach()
 
 add_executable(quotes examples/embed/quotes.c)
 target_link_libraries(quotes PRIVATE libinquit inquit_options)

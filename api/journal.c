@@ -65,12 +65,12 @@ static bool rewind_partial(IqJournal *journal, bool resume, GError **error)
     return true;
 }
 
-bool iq_journal_open(IqJournal *journal, const char *path, bool is_folder, const char *job, bool resume,
-                  GError **error)
+bool iq_journal_open(IqJournal *journal, const char *path, bool is_folder, const char *job,
+                     bool resume, GError **error)
 {
     *journal = (IqJournal){.is_folder = is_folder, .job = g_strdup(job)};
     if (iq_is_standard_output(path) || (!is_folder && g_file_test(path, G_FILE_TEST_EXISTS) &&
-                                     !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+                                        !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
         if (resume)
             return iq_fail(error, IQ_ERROR_USAGE, "--resume needs an output file; name it with -o");
         journal->stream = iq_is_standard_output(path) ? stdout : fopen(path, "we");
@@ -92,7 +92,8 @@ static bool fail_writing(const IqJournal *journal, GError **error)
 
 bool iq_journal_flush(const IqJournal *journal, GError **error)
 {
-    return (fflush(journal->stream) == 0 && !ferror(journal->stream)) || fail_writing(journal, error);
+    return (fflush(journal->stream) == 0 && !ferror(journal->stream)) ||
+           fail_writing(journal, error);
 }
 
 static bool synchronise(const IqJournal *journal, GError **error)

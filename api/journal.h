@@ -14,8 +14,8 @@ typedef struct {
 } IqJournal;
 
 /* `job` describes all settings that change the results. */
-bool iq_journal_open(IqJournal *journal, const char *path, bool is_folder, const char *job, bool resume,
-                  GError **error);
+bool iq_journal_open(IqJournal *journal, const char *path, bool is_folder, const char *job,
+                     bool resume, GError **error);
 /* Lets whoever reads the output see what has been written. */
 bool iq_journal_flush(const IqJournal *journal, GError **error);
 /* Notes that the results of the first `inputs` have been written. */

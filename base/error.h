@@ -12,7 +12,7 @@ typedef enum {
     IQ_ERROR_NOT_FOUND, /* a file, model or corpus does not exist */
     IQ_ERROR_IO,
     IQ_ERROR_NETWORK,
-    IQ_ERROR_COMPUTE,   /* a back end failed, or the numbers did */
+    IQ_ERROR_COMPUTE, /* a back end failed, or the numbers did */
     IQ_ERROR_NO_LIBTORCH,
     IQ_ERROR_MEMORY,    /* a device has no room */
     IQ_ERROR_USAGE,     /* the command line is wrong */

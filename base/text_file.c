@@ -50,8 +50,8 @@ static GIOStatus read_some(IqTextFile *file, GError **error)
         return status;
     }
     gsize kept = buffer->len, size = 0;
-    status = g_io_channel_read_chars(file->channel, g_string_set_size(buffer, kept + BLOCK)->str + kept,
-                                     BLOCK, &size, error);
+    status = g_io_channel_read_chars(
+        file->channel, g_string_set_size(buffer, kept + BLOCK)->str + kept, BLOCK, &size, error);
     g_string_truncate(buffer, kept + size);
     return status;
 }

@@ -1,89 +1,161 @@
-"""Times `inquit predict`, from files to JSON Lines, beside Transformers' bare forward pass.
+"""Times `inquit predict` on a CPU, beside the fastest runtimes and release 0.1.0.
 
-The peer gets the same encoder layers and the same pieces, already tokenized, sorted by length and
-in memory. It runs no head and writes nothing, and its loading time is left out.
+inquit goes from files to JSON Lines, loading included. A runtime gets only the same encoder layers
+in int8 and the same pieces, already tokenized, sorted by length and in memory. It runs no head and
+writes nothing, and its loading is left out. Its batch size, and its way to use the threads, are the
+best on a sample. After a warm-up all take turns, and each figure is the median of the rounds.
 """
 
 import argparse
+import itertools
 import json
+import statistics
+import subprocess
 import tempfile
-import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from common import BUNDLED, ROOT, Cost, measure, read_corpus
+import common
+from common import BUNDLED, INQUIT, ROOT, Cost, apart, measure, seconds_of
+from common.runtimes import RUNTIMES, Batch
+from common.windows import Window, operations, windows_of
 
-CPU_BATCH_PIECES, GPU_BATCH_PIECES = 2048, 65536
-
-
-def time_inquit(model: Path, corpus: Path, device: str, threads: int) -> Cost:
-    with tempfile.TemporaryDirectory() as folder:
-        options = ["--device", device, "--threads", str(threads), "-o", f"{folder}/out.jsonl"]
-        options += [] if device == "cpu" else ["--batch-pieces", str(GPU_BATCH_PIECES)]
-        return measure("predict", "-m", model, corpus, *options)
-
-
-def cut_windows(pieces: list[int], window: int) -> list[list[int]]:
-    """As inquit cuts them, without the begin and end tokens."""
-    overlap = window * 3 // 16
-    count = max(-(-(len(pieces) - overlap) // (window - 2 - overlap)), 1)
-    length = -(-(len(pieces) + (count - 1) * overlap) // count)
-    starts = [w * (len(pieces) - length) // max(count - 1, 1) for w in range(count)]
-    return [pieces[start : start + length] for start in starts]
+RELEASE, RELEASE_COMMIT = "inquit 0.1.0", "fa66d4a"
+BATCH_SIZES = [1, 2, 4, 16]
+SAMPLE_WINDOWS = 32
+COLD_STARTS = 11
 
 
-def time_transformers(model: Path, documents: list[Any], device: str, threads: int) -> float:
-    import torch
-    import transformers
+class Setting(NamedTuple):
+    batch: int
+    callers: int
+    threads: int  # of each caller
 
-    manifest = json.loads((model / "inquit.json").read_text())
-    name, _, commit = manifest.get("encoder", str(model)).partition("@")
-    tokenizer = transformers.XLMRobertaTokenizer.from_pretrained(name, revision=commit or None)
-    # Speed does not depend on the weights' values.
-    config = transformers.AutoConfig.from_pretrained(model)
-    encoder = transformers.AutoModel.from_config(config, add_pooling_layer=False).eval()
-    encoder.to(device, torch.float32 if device == "cpu" else torch.bfloat16)
-    windows = []
-    for document in documents:
-        words = [token["text"] for token in document["tokens"]]
-        pieces = tokenizer(words, is_split_into_words=True, add_special_tokens=False, verbose=False)
-        for window in cut_windows(pieces.input_ids, manifest["settings"]["encoder"]["window"]):
-            windows.append([tokenizer.bos_token_id, *window, tokenizer.eos_token_id])
-    windows.sort(key=len, reverse=True)
-    batches = []
-    while windows:
-        size = max(
-            (CPU_BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES) // len(windows[0]), 1
-        )
-        batches.append(tokenizer.pad({"input_ids": windows[:size]}, return_tensors="pt"))
-        del windows[:size]
-    torch.set_num_threads(threads)
-    start = time.perf_counter()
-    with torch.inference_mode():
-        for batch in batches:
-            encoder(**batch.to(device)).last_hidden_state[0, 0, 0].item()
-    return time.perf_counter() - start
+    def __str__(self) -> str:
+        return f"batch {self.batch}, {self.callers} × {self.threads} threads"
+
+
+def batched(windows: list[Window], size: int) -> list[Batch]:
+    return [windows[first : first + size] for first in range(0, len(windows), size)]
+
+
+def time_runtime(name: str, folder: Path, setting: Setting, windows: list[Window]) -> float:
+    run = RUNTIMES[name].open(folder, setting.threads, setting.callers)
+    batches = batched(windows, setting.batch)
+    with ThreadPoolExecutor(setting.callers) as callers:
+        list(callers.map(run, batches[:: max(len(batches) // 8, 1)]))
+        return seconds_of(lambda: list(callers.map(run, batches)))
+
+
+def best_setting(name: str, folder: Path, windows: list[Window], threads: int) -> Setting:
+    """The sample is from the middle, so that its batches need as little padding as the real ones."""
+    sample = windows[max(len(windows) - SAMPLE_WINDOWS, 0) // 2 :][:SAMPLE_WINDOWS]
+    ways = {(threads, 1), (1, threads)}
+    settings = [Setting(size, *way) for size in BATCH_SIZES for way in ways]
+    return min(settings, key=lambda setting: time_runtime(name, folder, setting, sample))
+
+
+def build_release() -> Path:
+    folder = ROOT / f"build-{RELEASE_COMMIT}"
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE_COMMIT])
+        folder.mkdir()
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    subprocess.run([folder / "scripts/setup"], check=True)
+    return folder / "build/inquit"
+
+
+def joint_f1(gold: Path, predicted: Path) -> float:
+    scores = subprocess.check_output([INQUIT, "eval", "--json", "--gold", gold, "--pred", predicted])
+    return float(100 * json.loads(scores)["joint"]["f1"])
+
+
+def compare(name: str, programs: dict[str, Path], folder: Path, options: argparse.Namespace) -> None:
+    documents, model = common.read_corpus(options.corpus), ROOT / "pretrained" / name
+    windows = apart(windows_of, model, documents)
+    systems: dict[str, Callable[[], Cost]] = {}
+    for system, program in programs.items():
+        command = ["predict", "-m", name, "--device", "cpu", "--threads", str(options.threads)]
+        command += [options.corpus, "-o", str(folder / f"{system}.jsonl")]
+        systems[system] = partial(measure, *command, program=program)
+        measure(*command[:-3], ROOT / "examples/article.txt", program=program)
+    settings = {}
+    for runtime in options.runtimes:
+        (own := folder / runtime).mkdir()
+        apart(RUNTIMES[runtime].convert, model, own, batched(windows[::8], 1))
+        settings[runtime] = apart(best_setting, runtime, own, windows, options.threads)
+        timing = partial(apart, time_runtime, runtime, own, settings[runtime], windows)
+        systems[runtime] = partial(lambda timing: Cost(timing(), 0), timing)
+    rounds = [{system: run() for system, run in systems.items()} for _ in range(options.rounds)]
+    seconds = {system: sorted(costs[system].seconds for costs in rounds) for system in systems}
+
+    ours = statistics.median(seconds["inquit"])
+    print(f"\n`{name}`: {len(documents)} articles, {sum(map(len, windows)):,} pieces\n")
+    print("| System | Articles/s | Range | inquit is faster by | Peak MiB | Joint F1 | Setting |")
+    print("|---|--:|--:|--:|--:|--:|---|")
+    for system, times in seconds.items():
+        median = statistics.median(times)
+        cells = [system, f"{len(documents) / median:.1f}"]
+        cells.append(f"{len(documents) / times[-1]:.1f}–{len(documents) / times[0]:.1f}")
+        cells.append("" if system == "inquit" else f"{median / ours:.2f}×")
+        if system in programs:
+            cells.append(f"{max(costs[system].peak_mib for costs in rounds):.0f}")
+            cells += [f"{joint_f1(options.corpus, folder / f'{system}.jsonl'):.2f}", ""]
+        else:
+            cells += ["", "", str(settings[system])]
+        print("|", " | ".join(cells), "|")
+    rate = operations(model, windows) / ours / options.threads
+    peak = common.int8_peak()
+    print(f"\nThe encoder's products are {rate / 1e9:.0f} G operations a second on each core,")
+    print(f"{rate / peak:.0%} of the measured int8 peak of {peak / 1e9:.0f} G.", flush=True)
+
+
+def cold_starts(models: list[str], programs: dict[str, Path]) -> None:
+    print("\n| One article, in a new process | Seconds | Peak MiB |\n|---|--:|--:|")
+    for model, (system, program) in itertools.product(models, programs.items()):
+        command = ["predict", "-m", model, "--device", "cpu", str(ROOT / "examples/article.txt")]
+        costs = sorted(measure(*command, program=program) for _ in range(COLD_STARTS))
+        seconds, peak = costs[COLD_STARTS // 2]
+        print(f"| `{model}`, {system} | {seconds:.2f} | {peak:.0f} |", flush=True)
+
+
+def archive(documents: list[Any], counts: list[int], options: argparse.Namespace) -> None:
+    print("\n| Whole articles, as text files | Seconds | Peak MiB |\n|--:|--:|--:|")
+    for count in counts:
+        with tempfile.TemporaryDirectory() as name:
+            articles = common.write_archive(documents, count, Path(name))
+            command = ["predict", "--device", "cpu", "--threads", str(options.threads)]
+            seconds, peak = measure(*command, articles, "-o", f"{name}/out.jsonl")
+        print(f"| {count:,} | {seconds:.0f} | {peak:.0f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder with one JSON file for each document")
-    parser.add_argument("--models", nargs="+", default=BUNDLED)
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--threads", type=int, default=2)
-    arguments = parser.parse_args()
-    documents = read_corpus(arguments.corpus)
-    models = [ROOT / "pretrained" / name for name in arguments.models]
-    ours = [
-        time_inquit(model, arguments.corpus, arguments.device, arguments.threads)
-        for model in models
-    ]
-    print("| Model | inquit, articles/s | Peak MiB | Transformers' encoder alone, articles/s |")
-    print("|---|--:|--:|--:|")
-    for model, (seconds, memory) in zip(models, ours, strict=True):
-        peer = time_transformers(model, documents, arguments.device, arguments.threads)
-        count = len(documents)
-        print(f"| `{model.name}` | {count / seconds:.1f} | {memory:.0f} | {count / peer:.1f} |")
+    add = parser.add_argument
+    add("corpus", type=Path, nargs="?", help="a folder of JSON files (default: German news, dev)")
+    add("--models", nargs="*", default=BUNDLED, choices=BUNDLED)
+    add("--runtimes", nargs="*", default=list(RUNTIMES), choices=RUNTIMES)
+    add("--no-release", action="store_true", help=f"leave out {RELEASE}, which needs the history")
+    add("--articles", type=int, nargs="*", default=[1000, 10_000], help="for the memory table")
+    add("--threads", type=int, default=2)
+    add("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    programs = {"inquit": INQUIT} | ({} if options.no_release else {RELEASE: build_release()})
+    packages = ["torch", "onnxruntime", "openvino", "ctranslate2"]
+    print(f"{common.processor()}, {options.threads} threads;", end=" ")
+    print(", ".join(f"{package} {version(package)}" for package in packages))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        options.corpus = options.corpus or common.german_news(common.GERMAN_NEWS, folder) / "dev"
+        for model in options.models:
+            (folder / model).mkdir()
+            compare(model, programs, folder / model, options)
+        cold_starts(options.models, programs)
+        archive(common.read_corpus(options.corpus), options.articles, options)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,9 @@ static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GErro
 static bool describe_all(const GPtrArray *corpus, const char *path, IqDescriber *describer,
                          GError **error)
 {
-    g_autoptr(IqPairing) pairing =
-        iq_describer_load(describer, error) ? iq_pairing_open(path, (IqConllOptions){0}, error) : NULL;
+    g_autoptr(IqPairing) pairing = iq_describer_load(describer, error)
+                                       ? iq_pairing_open(path, (IqConllOptions){0}, error)
+                                       : NULL;
     for (int d = 0; pairing && d < iq_len(corpus); d++) {
         g_autoptr(IqParse) parse = iq_pairing_take(pairing, corpus->pdata[d], error);
         if (!parse)

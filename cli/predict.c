@@ -102,11 +102,12 @@ static bool open_journal(IqJournal *journal, const Options *options, const IqOut
                          const IqSettings *settings, GError **error)
 {
     g_autofree char *name = g_filename_display_name(options->model);
-    g_autofree char *job = g_strdup_printf(
-        "--model %s --format %s --beams %d --threshold %g%s%s", name, format->name,
-        settings->decode.beams, settings->decode.threshold, options->parses ? " --parses" : "",
-        options->float32 ? " --float32" : "");
-    return iq_journal_open(journal, options->output, format->is_folder, job, options->resume, error);
+    g_autofree char *job =
+        g_strdup_printf("--model %s --format %s --beams %d --threshold %g%s%s", name, format->name,
+                        settings->decode.beams, settings->decode.threshold,
+                        options->parses ? " --parses" : "", options->float32 ? " --float32" : "");
+    return iq_journal_open(journal, options->output, format->is_folder, job, options->resume,
+                           error);
 }
 
 bool command_predict(char ***arguments, GError **error)
@@ -137,14 +138,15 @@ bool command_predict(char ***arguments, GError **error)
         return false;
     g_autofree char *place = iq_pass_describe(&model->pass);
     g_message("predicting on %s", place);
-    IqArchive archive = {.model = model,
-                         .group = group,
-                         .pairing = pairing,
-                         .describer = pairing ? &options.describer : NULL,
-                         .format = format,
-                         .journal = &journal,
-                         .report = console_error,
-                         .before_output = isatty(STDOUT_FILENO) && journal.stream == stdout ? console_clear : NULL};
+    IqArchive archive = {
+        .model = model,
+        .group = group,
+        .pairing = pairing,
+        .describer = pairing ? &options.describer : NULL,
+        .format = format,
+        .journal = &journal,
+        .report = console_error,
+        .before_output = isatty(STDOUT_FILENO) && journal.stream == stdout ? console_clear : NULL};
     return iq_archive_predict_take(&archive, g_steal_pointer(&reader), error) &&
            iq_ranks_agree(
                group, atd_rank(group) > 0 || check_failures(archive.inputs, archive.failed, error),

@@ -1,8 +1,8 @@
 #include "base/array.h"
 #include "cli/command.h"
-#include "train/scheduler.h"
 #include "model/device.h"
 #include "train/estimate.h"
+#include "train/scheduler.h"
 
 static volatile sig_atomic_t stop_requested;
 

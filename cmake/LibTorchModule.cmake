@@ -13,6 +13,7 @@ set_source_files_properties(${step_kernel} PROPERTIES COMPILE_OPTIONS "-ffast-ma
 # It only passes calls on, and compiles much sooner so.
 set_source_files_properties(${PROJECT_BINARY_DIR}/binding.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(inquit_libtorch PRIVATE inquit_options LibTorch::LibTorch LibTorch::Distributed)
+target_link_options(inquit_libtorch PRIVATE -Wl,--no-undefined)
 # Its functions have the names of those that lead to them, and must not be confused with these.
 set_target_properties(inquit_libtorch PROPERTIES PREFIX "" OUTPUT_NAME inquit-libtorch
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)

@@ -58,7 +58,8 @@ static int peak_bits_for(int length)
     return bits;
 }
 
-/* A row of `x` holds the head's query, and `result.stride` and twice that later its key and value. */
+/* A row of `x` holds the head's query, and `result.stride` and twice that later its key and value.
+ */
 static void attend(const Room *room, float *x, int length, CpuBlock result)
 {
     const CpuKernels *kernels = cpu_kernels();

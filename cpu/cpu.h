@@ -29,7 +29,6 @@ typedef struct CpuValue {
         CpuColumns packed;
     };
     struct CpuValue *base; /* whose memory this is a view of, or NULL */
-    size_t capacity;
 } CpuValue;
 
 /* Each of tch/functions.h's shared functions, as cpu_NAME. */

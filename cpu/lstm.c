@@ -39,8 +39,8 @@ static int read_terms(Layer *layer, const AtRows *terms)
         if (!table || at_failed())
             return 0;
         int own_rows = indices ? indices->columns : table->rows;
-        if (t > 0 && !cpu_require(own_rows == rows && table->columns == layer->width,
-                                  "terms of one shape"))
+        if (t > 0 &&
+            !cpu_require(own_rows == rows && table->columns == layer->width, "terms of one shape"))
             return 0;
         rows = own_rows;
         layer->width = table->columns;

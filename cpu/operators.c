@@ -6,12 +6,11 @@
 static CpuValue *new_like(Scope *s, const CpuValue *x, Tensor *tensor)
 {
     *tensor = NO_TENSOR;
-    return x ? cpu_new(s,
-                       (CpuValue){.kind = CPU_FLOATS,
-                                  .rank = x->rank,
-                                  .rows = x->rows,
-                                  .columns = x->columns},
-                       tensor)
+    return x ? cpu_new(
+                   s,
+                   (CpuValue){
+                       .kind = CPU_FLOATS, .rank = x->rank, .rows = x->rows, .columns = x->columns},
+                   tensor)
              : NULL;
 }
 
@@ -72,7 +71,8 @@ static void copy_row(const CpuValue *matrix, int row, float *target)
 Tensor cpu_atg_narrow(Scope *s, Tensor x, int dim, int64_t start, int64_t length)
 {
     const CpuValue *matrix = get_rows(x, dim);
-    if (!cpu_require(start >= 0 && length >= 0 && start + length <= matrix->rows, "rows that exist"))
+    if (!cpu_require(start >= 0 && length >= 0 && start + length <= matrix->rows,
+                     "rows that exist"))
         return NO_TENSOR;
     Tensor result;
     float *target = cpu_matrix(s, (int)length, matrix->columns, &result);

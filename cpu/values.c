@@ -41,7 +41,8 @@ CpuValue *cpu_new(Scope *scope, CpuValue model, Tensor *tensor)
         return NULL;
     bool has_memory = !model.base && (model.kind == CPU_FLOATS || model.kind == CPU_INTS);
     size_t size = has_memory ? size_of(&model) : 0;
-    char *memory = aligned_alloc(CACHE_LINE, (HEADER + size + SLACK + CACHE_LINE - 1) & -CACHE_LINE);
+    char *memory =
+        aligned_alloc(CACHE_LINE, (HEADER + size + SLACK + CACHE_LINE - 1) & -CACHE_LINE);
     if (!memory) {
         at_fail(true, "there is no memory for %d by %d values", model.rows, model.columns);
         return NULL;

@@ -25,7 +25,7 @@ typedef struct {
     const char *defaults;  /* JSON: where its defaults differ from the keys' own */
     bool has_train_window; /* it trains on `train.window` pieces, not on `decode.window` */
     bool loss_per_example; /* a batch's loss is a mean over examples, not over their weights */
-    bool runs_on_engine; /* it predicts on a CPU without libtorch */
+    bool runs_on_engine;   /* it predicts on a CPU without libtorch */
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);

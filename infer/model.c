@@ -74,8 +74,7 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
     model->tokenizer = g_steal_pointer(&source.tokenizer);
     if (source.manifest.scheme)
         iq_scheme_inherit_tags(manifest.scheme, source.manifest.scheme);
-    if (!build(model, &source, pretrained ? iq_source_network(&source) : NULL, NULL, device,
-               error))
+    if (!build(model, &source, pretrained ? iq_source_network(&source) : NULL, NULL, device, error))
         return NULL;
     model->manifest.encoder = network_is_frozen(model) ? g_strdup(model->pinned) : NULL;
     return g_steal_pointer(&model);
@@ -87,8 +86,7 @@ IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
     model->manifest = source->manifest;
     source->manifest = (IqManifest){0};
     model->tokenizer = g_steal_pointer(&source->tokenizer);
-    bool ok =
-        build(model, source, iq_source_network(source), source->own, device, error);
+    bool ok = build(model, source, iq_source_network(source), source->own, device, error);
     return ok ? g_steal_pointer(&model) : NULL;
 }
 

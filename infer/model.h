@@ -9,10 +9,10 @@ struct IqModel {
     IqManifest manifest;
     IqTokenizer *tokenizer;
     IqParameters *parameters;
-    char *pinned; /* NAME@COMMIT if the network's weights came from the Hub, else NULL */
-    IqPass pass;  /* for prediction */
+    char *pinned;      /* NAME@COMMIT if the network's weights came from the Hub, else NULL */
+    IqPass pass;       /* for prediction */
     bool has_bfloat16; /* its device */
-    void *state;  /* the method's */
+    void *state;       /* the method's */
 };
 
 /* A model to be trained, which takes what `manifest` holds. Its network starts from the weights of

@@ -9,7 +9,7 @@ bool iq_need_libtorch(const char *what, GError **error)
     const char *cause = atc_load_libtorch();
     return !cause || iq_fail(error, IQ_ERROR_NO_LIBTORCH,
                              "%s needs libtorch, but %s; in inquit's sources, "
-                             "`scripts/setup --libtorch` fetches it and builds again",
+                             "`scripts/setup` fetches it and builds again",
                              what, cause);
 }
 

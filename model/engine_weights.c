@@ -44,8 +44,9 @@ static AtStored describe(IqLoader *loader, const char *name)
 
 static bool check(IqLoader *loader, const char *name)
 {
-    return !loader->error && (iq_check_tensors(&loader->error) ||
-                              iq_fail_at(&loader->error, "%s: \"%s\": ", loader->weights->path, name));
+    return !loader->error &&
+           (iq_check_tensors(&loader->error) ||
+            iq_fail_at(&loader->error, "%s: \"%s\": ", loader->weights->path, name));
 }
 
 Tensor iq_engine_values(IqLoader *loader, const char *name)
@@ -80,11 +81,9 @@ static GBytes *pack(const AtStored *stored, size_t size)
 static bool store(const char *path, GBytes *packed, GError **error)
 {
     return iq_make_parent(path, error) &&
-           g_file_set_contents_full(path, g_bytes_get_data(packed, NULL),
-                                    (gssize)g_bytes_get_size(packed),
-                                    G_FILE_SET_CONTENTS_CONSISTENT |
-                                        G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                    0666, error);
+           g_file_set_contents_full(
+               path, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed),
+               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
 }
 
 static GBytes *find_or_pack(IqLoader *loader, const char *name, const AtStored *stored)
@@ -98,10 +97,10 @@ static GBytes *find_or_pack(IqLoader *loader, const char *name, const AtStored *
         return kept;
     g_autoptr(GBytes) packed = pack(stored, size);
     g_autoptr(GError) failure = NULL;
-    if (!at_failed() && !store(path, packed, &failure)) {
+    static gint has_told;
+    if (!at_failed() && !store(path, packed, &failure) &&
+        g_atomic_int_compare_and_exchange(&has_told, 0, 1))
         g_message("the weights are packed anew at each start: %s", failure->message);
-        loader->packed_folder = NULL;
-    }
     kept = map_if_whole(path, size);
     return kept ? kept : g_steal_pointer(&packed);
 }
@@ -114,7 +113,8 @@ Tensor iq_engine_weight(IqLoader *loader, const char *name)
     g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_ptr_array_add(buffers, find_or_pack(loader, name, &stored));
     iq_parameters_hold(loader->parameters, buffers);
-    Tensor weight = ate_packed(&loader->parameters->scope, g_bytes_get_data(buffers->pdata[0], NULL),
-                               stored.rows, stored.columns);
+    Tensor weight =
+        ate_packed(&loader->parameters->scope, g_bytes_get_data(buffers->pdata[0], NULL),
+                   stored.rows, stored.columns);
     return check(loader, name) ? weight : NO_TENSOR;
 }

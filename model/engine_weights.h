@@ -7,6 +7,7 @@
 char *iq_packed_folder(const IqWeights *weights);
 
 /* Both belong to the loader's parameters. The stored tensor must exist, with one or two dimensions.
- * The second is for a linear layer's weight, which is packed, or mapped from the loader's folder. */
+ * The second is for a linear layer's weight, which is packed, or mapped from the loader's folder.
+ */
 Tensor iq_engine_values(IqLoader *loader, const char *name);
 Tensor iq_engine_weight(IqLoader *loader, const char *name);

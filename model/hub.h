@@ -6,7 +6,7 @@
 
 typedef struct {
     char *folder;
-    char *pinned; /* NAME@COMMIT for a model from the Hub, else NULL */
+    char *pinned;      /* NAME@COMMIT for a model from the Hub, else NULL */
     bool is_published; /* bundled or from the Hub, so not one of a user's many */
 } IqModelFiles;
 

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Scope scope;
     int device;
-    GArray *list; /* IqParameter; the engine's tensors are not listed */
+    GArray *list;    /* IqParameter; the engine's tensors are not listed */
     GPtrArray *held; /* arrays of the GBytes that tensors lie in */
 } IqParameters;
 
@@ -58,10 +58,10 @@ bool iq_weights_restore(const IqWeights *weights, const char *name, Tensor targe
 /* Builds a network's parameters one by one. Its first error sticks, so a network checks once. */
 typedef struct {
     IqParameters *parameters;
-    const IqWeights *weights; /* NULL draws random values */
-    const char *config_path;  /* for messages */
+    const IqWeights *weights;  /* NULL draws random values */
+    const char *config_path;   /* for messages */
     const char *packed_folder; /* where the engine's matrices are kept, or NULL */
-    IqLearning learning;      /* of the parameters that are added next */
+    IqLearning learning;       /* of the parameters that are added next */
     GError *error;
 } IqLoader;
 

@@ -4,9 +4,13 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/inquit/venv
 build_packages=(build-essential cmake ninja-build pkg-config libglib2.0-dev libcjson-dev
-    libarchive-dev libcurl4-openssl-dev libhdf5-dev libsentencepiece-dev libgloo-dev)
+    libarchive-dev libcurl4-openssl-dev libsentencepiece-dev libxxhash-dev)
+libtorch_packages=(libhdf5-dev libgloo-dev)
 test_packages=(libcunit1-dev xz-utils)
+# The kernels for Arm are tested in an emulator.
+[[ $(uname -m) != x86_64 ]] || test_packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 fuzz_packages=(clang libclang-rt-dev)
+torch_for_users=torch==2.11.0
 lint_packages=(clang-format clang-tidy shellcheck)
 lint_python_packages=(ruff==0.17.8 mypy==2.5.0)
 
@@ -39,4 +43,14 @@ need_python_packages() {
     "$venv/bin/pip" install -q --no-index "$@" &>/dev/null && return
     say "installing with pip into $venv: $*"
     "$venv/bin/pip" install -q --disable-pip-version-check --no-compile "$@" </dev/null >&2
+}
+
+conda_installer() {
+    type -P micromamba mamba conda | head -n 1 || true
+}
+
+# Takes a folder for a new environment, and its packages.
+need_conda_packages() {
+    say "installing from conda-forge into $1: ${*:2}"
+    "$(conda_installer)" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}" </dev/null >&2
 }

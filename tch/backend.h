@@ -25,6 +25,9 @@ typedef struct {
 } AtBackend;
 
 extern const AtBackend at_engine;
+/* NULL after a failure. */
+const AtBackend *at_libtorch(void);
+const AtBackend *at_libtorch_if_loaded(void);
 
 /* Takes a reference to `value`. */
 Tensor at_handle_new(Scope *scope, const AtBackend *backend, void *value);

@@ -138,9 +138,9 @@ static bool spawn(const Sweep *sweep, Job *job, GError **error)
                        threads,
                        sweep->gpus > 0 ? "--device=cuda" : "--device=cpu",
                        NULL};
-    return g_spawn_async_with_fds(
-        NULL, command, environment, G_SPAWN_DO_NOT_REAP_CHILD,
-        stop_with_parent, NULL, &job->process, -1, fileno(log), fileno(log), error);
+    return g_spawn_async_with_fds(NULL, command, environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                                  stop_with_parent, NULL, &job->process, -1, fileno(log),
+                                  fileno(log), error);
 }
 
 static void occupy(const Sweep *sweep, const Job *job, int change)
@@ -190,7 +190,8 @@ static bool collect(const Sweep *sweep)
         occupy(sweep, job, -1);
         g_clear_pointer(&job->devices, g_array_unref);
         job->state = status == 0 ? FINISHED : STOPPED;
-        g_autofree char *cause = status != 0 && !*sweep->stop_requested ? find_cause(job, status) : NULL;
+        g_autofree char *cause =
+            status != 0 && !*sweep->stop_requested ? find_cause(job, status) : NULL;
         if (cause)
             fail_job(job, cause);
         else if (status == 0)
@@ -225,7 +226,8 @@ static bool supervise(Sweep *sweep, GError **error)
     }
 }
 
-bool iq_run_cells(const GArray *cells, const char *folder, int gpus, int jobs_at_once, const volatile sig_atomic_t *stop_requested, GError **error)
+bool iq_run_cells(const GArray *cells, const char *folder, int gpus, int jobs_at_once,
+                  const volatile sig_atomic_t *stop_requested, GError **error)
 {
     g_autoptr(FILE) lock = iq_lock_folder(folder, error);
     if (!lock)

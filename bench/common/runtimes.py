@@ -37,18 +37,32 @@ def pad(batch: Batch) -> dict[str, Any]:
     return {"input_ids": ids, "attention_mask": mask}
 
 
-def build(model: Path, attention: str = "eager") -> Any:
+def build(model: Path) -> Any:
     """As a BERT, the form that all three know best. XLM-R differs only in where positions start."""
     import transformers
 
     transformers.logging.set_verbosity_error()
-    config = transformers.BertConfig.from_pretrained(model, attn_implementation=attention)
+    config = transformers.BertConfig.from_pretrained(model)
     return transformers.BertModel(config).eval()
 
 
-def traceable(network: Any) -> Any:
-    """With the mask computed in the way that the optimisers recognise."""
+def traceable(network: Any, fused: bool) -> Any:
+    """With attention in the form that an optimiser recognises: as one operator, or spelled out."""
     import torch
+
+    heads = network.config.num_attention_heads
+    width = network.config.hidden_size // heads
+
+    def attend(own: Any, states: Any, mask: Any) -> Any:
+        query, key, value = (
+            projection(states).view(*states.shape[:2], heads, width).permute(0, 2, 1, 3)
+            for projection in (own.query, own.key, own.value)
+        )
+        if fused:
+            mixed = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask)
+        else:
+            mixed = (query @ key.transpose(-1, -2) / width**0.5 + mask).softmax(-1) @ value
+        return mixed.permute(0, 2, 1, 3).reshape(*states.shape[:2], heads * width)
 
     class Encoder(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
@@ -58,7 +72,10 @@ def traceable(network: Any) -> Any:
         def forward(self, input_ids: Any, attention_mask: Any) -> Any:
             mask = (1.0 - attention_mask.unsqueeze(1).unsqueeze(2).float()) * -10000.0
             states = network.embeddings(input_ids, torch.zeros_like(input_ids))
-            return network.encoder(states, mask).last_hidden_state
+            for layer in network.encoder.layer:
+                states = layer.attention.output(attend(layer.attention.self, states, mask), states)
+                states = layer.output(layer.intermediate(states), states)
+            return states
 
     return Encoder().eval()
 
@@ -81,7 +98,7 @@ def convert_onnxruntime(model: Path, folder: Path, samples: list[Batch]) -> None
     network, path, names = build(model), str(folder / "float.onnx"), list(pad(samples[0]))
     axes = {name: {0: "batch", 1: "length"} for name in names}
     torch.onnx.export(
-        traceable(network),
+        traceable(network, fused=False),
         example_inputs(samples),
         path,
         input_names=names,
@@ -115,7 +132,7 @@ def convert_openvino(model: Path, folder: Path, samples: list[Batch]) -> None:
     nncf.set_log_level(logging.ERROR)
     warnings.simplefilter("ignore")
     shapes = [(name, [-1, -1]) for name in pad(samples[0])]
-    network = traceable(build(model, "sdpa"))
+    network = traceable(build(model), fused=True)
     converted = openvino.convert_model(network, example_input=example_inputs(samples), input=shapes)
     quantised = nncf.quantize(
         converted,

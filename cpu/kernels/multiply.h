@@ -10,15 +10,17 @@ typedef struct {
     CpuBlock result;
 } Product;
 
-/* The sizes and `shorts` are constants wherever this is inlined. It also fetches as many cache
- * lines from `ahead` as a column has groups. */
-INLINE void multiply_tile(const Product *p, ptrdiff_t row, ptrdiff_t column, int height,
-                          int vectors, bool shorts, const int32_t *ahead)
+typedef Ints Tile[TILE_ROWS][TILE_VECTORS];
+
+/* The sizes and `shorts` are constants wherever this is inlined. A whole tile of bytes also fetches
+ * the strip at `ahead`. */
+INLINE void sum_tile(const Product *p, ptrdiff_t row, ptrdiff_t column, const int32_t *ahead,
+                     Tile result, int height, int vectors, bool shorts)
 {
-    ptrdiff_t depth = p->rows.depth, strip = (ptrdiff_t)p->columns.depth * CPU_STRIP;
-    const int32_t *left = p->rows.groups + row * depth;
-    const int32_t *right = p->columns.groups + column / CPU_STRIP * strip;
-    Ints sums[TILE_ROWS][TILE_VECTORS];
+    ptrdiff_t depth = p->rows.depth, strip = depth * CPU_STRIP;
+    const int32_t *left = p->rows.groups + row * depth, *end = left + depth;
+    const int32_t *right = p->columns.groups + column * depth;
+    Tile sums;
     UNROLLED
     for (ptrdiff_t v = 0; v < vectors; v++) {
         Ints start = UNSIGNED_BYTES && !shorts ? load_ints(p->columns.offsets + column + v * LANES)
@@ -27,13 +29,12 @@ INLINE void multiply_tile(const Product *p, ptrdiff_t row, ptrdiff_t column, int
         for (int r = 0; r < height; r++)
             sums[r][v] = start;
     }
-    const int32_t *end = left + depth;
     do {
         Ints groups[TILE_VECTORS];
         UNROLLED
         for (ptrdiff_t v = 0; v < vectors; v++)
             groups[v] = load_ints(right + v * LANES / CPU_STRIP * strip + v * LANES % CPU_STRIP);
-        if (!shorts && height > 1)
+        if (!shorts && height == TILE_ROWS)
             __builtin_prefetch(ahead, 0, 2);
         UNROLLED
         for (int r = 0; r < height; r++) {
@@ -46,56 +47,86 @@ INLINE void multiply_tile(const Product *p, ptrdiff_t row, ptrdiff_t column, int
         right += CPU_STRIP;
         ahead += CPU_STRIP;
     } while (++left < end);
-
-    ptrdiff_t wanted = p->result.columns - column, stride = p->result.stride;
-    float edge[TILE_ROWS][TILE_VECTORS * LANES], *result = p->result.values + row * stride + column;
-    bool is_whole = wanted >= (ptrdiff_t)vectors * LANES;
-    const float *row_scales = p->rows.scales + row, *bias = p->bias;
-    const float *column_scales = p->columns.scales + column;
     UNROLLED
-    for (ptrdiff_t r = 0; r < height; r++) {
-        float *target = is_whole ? result + r * stride : edge[r], scale = row_scales[r];
+    for (int r = 0; r < height; r++) {
         UNROLLED
-        for (ptrdiff_t v = 0; v < vectors; v++) {
-            Floats scales = load(column_scales + v * LANES) * scale;
-            Floats offsets = bias ? load(bias + column + v * LANES) : all(0);
-            store_ints(target + v * LANES, (Ints)fused(to_floats(sums[r][v]), scales, offsets));
-        }
+        for (int v = 0; v < vectors; v++)
+            result[r][v] = sums[r][v];
     }
-    for (ptrdiff_t r = 0; !is_whole && r < height; r++)
-        memcpy(result + r * stride, edge[r], wanted * sizeof(float));
 }
 
-/* All rows for some columns, whose groups stay in cache while the first tiles fetch the next. */
-INLINE void multiply_columns(const Product *p, int column, int vectors, bool shorts)
+INLINE void store_tile(const Product *p, ptrdiff_t row, ptrdiff_t column, Tile sums, int height,
+                       int vectors)
 {
-    int strips = vectors * LANES / CPU_STRIP, last = (p->columns.count - 1) / CPU_STRIP, row = 0;
-    for (int tile = 0; row + TILE_ROWS <= p->rows.count; row += TILE_ROWS, tile++) {
-        ptrdiff_t ahead = column / CPU_STRIP + (tile < strips ? strips + tile : 0);
-        multiply_tile(p, row, column, TILE_ROWS, vectors, shorts,
-                      p->columns.groups +
-                          (ahead < last ? ahead : last) * p->columns.depth * CPU_STRIP);
-    }
-    for (; row + 2 <= p->rows.count; row += 2)
-        multiply_tile(p, row, column, 2, vectors, shorts, p->columns.groups + column * (ptrdiff_t)p->columns.depth);
-    if (row < p->rows.count)
-        multiply_tile(p, row, column, 1, vectors, shorts, p->columns.groups);
-}
-
-INLINE void multiply_all(const Product *p, bool shorts)
-{
-    int column = 0, end = cpu_round_up(p->result.columns, CPU_STRIP);
+    ptrdiff_t left = p->result.columns - column, stride = p->result.stride;
+    float *target = p->result.values + row * stride + column;
+    const float *row_scales = p->rows.scales + row;
+    Floats scales[TILE_VECTORS], biases[TILE_VECTORS];
     UNROLLED
-    for (int vectors = TILE_VECTORS; vectors * LANES >= CPU_STRIP; vectors /= 2)
-        for (; column + vectors * LANES <= end; column += vectors * LANES)
-            multiply_columns(p, column, vectors, shorts);
+    for (ptrdiff_t v = 0; v < vectors; v++) {
+        scales[v] = load(p->columns.scales + column + v * LANES);
+        biases[v] = p->bias ? load(p->bias + column + v * LANES) : all(0);
+    }
+    for (int r = 0; r < height; r++, target += stride) {
+        Floats values[TILE_VECTORS];
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            values[v] = fused(to_floats(sums[r][v]), scales[v] * row_scales[r], biases[v]);
+        UNROLLED
+        for (ptrdiff_t v = 0; v < vectors; v++)
+            store_some(target + v * LANES, values[v], left - v * LANES);
+    }
+}
+
+/* Each shape is a function of its own, or GCC keeps half of the sums in memory. */
+typedef void TileSummer(const Product *p, ptrdiff_t row, ptrdiff_t column, const int32_t *ahead,
+                        Tile result);
+#define SUMMER(name, height, vectors, shorts)                                                      \
+    static __attribute__((noinline)) void name(const Product *p, ptrdiff_t row, ptrdiff_t column,  \
+                                               const int32_t *ahead, Tile result)                  \
+    {                                                                                              \
+        sum_tile(p, row, column, ahead, result, height, vectors, shorts);                          \
+    }
+#define SUMMERS(name, vectors, shorts)                                                             \
+    SUMMER(name##_whole, TILE_ROWS, vectors, shorts)                                               \
+    SUMMER(name##_two, 2, vectors, shorts)                                                         \
+    SUMMER(name##_one, 1, vectors, shorts)                                                         \
+    static TileSummer *const name[] = {name##_whole, name##_two, name##_one};
+
+enum {
+    STRIP_VECTORS = CPU_STRIP / LANES,
+    HALF_VECTORS = TILE_VECTORS / 2 < STRIP_VECTORS ? STRIP_VECTORS : TILE_VECTORS / 2
+};
+
+SUMMERS(wide_bytes, TILE_VECTORS, false)
+SUMMERS(wide_shorts, TILE_VECTORS, true)
+SUMMERS(half_shorts, HALF_VECTORS, true)
+SUMMERS(strip_bytes, STRIP_VECTORS, false)
+SUMMERS(strip_shorts, STRIP_VECTORS, true)
+
+/* Covers the columns from `column` on, as far as tiles of this width fit, and returns the rest's
+ * first. A tile's columns stay in cache for all rows, while the first tiles fetch the next ones. */
+INLINE int multiply_columns(const Product *p, int column, TileSummer *const summers[3], int vectors)
+{
+    int width = vectors * LANES, end = cpu_round_up(p->result.columns, CPU_STRIP);
+    for (; column + width <= end; column += width)
+        for (int row = 0, height, next = column + width; row < p->rows.count; row += height) {
+            int left = p->rows.count - row, shape = left >= TILE_ROWS ? 0 : left >= 2 ? 1 : 2;
+            ptrdiff_t ahead = next < end && next < column + 2 * width ? next : column;
+            next += CPU_STRIP;
+            height = (const int[]){TILE_ROWS, 2, 1}[shape];
+            Tile sums;
+            summers[shape](p, row, column, p->columns.groups + ahead * p->rows.depth, sums);
+            store_tile(p, row, column, sums, height, vectors);
+        }
+    return column;
 }
 
 static void multiply(CpuRows rows, CpuColumns columns, const float *bias, CpuBlock result)
 {
-    const Product product = {rows, columns, bias, result};
+    const Product p = {rows, columns, bias, result};
+    int column = multiply_columns(&p, 0, columns.shorts ? wide_shorts : wide_bytes, TILE_VECTORS);
     if (columns.shorts)
-        multiply_all(&product, true);
-    else
-        multiply_all(&product, false);
+        column = multiply_columns(&p, column, half_shorts, HALF_VECTORS);
+    multiply_columns(&p, column, columns.shorts ? strip_shorts : strip_bytes, STRIP_VECTORS);
 }

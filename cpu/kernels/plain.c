@@ -88,8 +88,8 @@ INLINE Shorts low_bytes(Ints x)
 
 INLINE Ints dot_bytes(Ints sum, Ints row, Ints columns)
 {
-    Ints pairs = (Ints)(low_bytes(row) * low_bytes(columns) +
-                        ((Shorts)row >> 8) * ((Shorts)columns >> 8));
+    Ints pairs =
+        (Ints)(low_bytes(row) * low_bytes(columns) + ((Shorts)row >> 8) * ((Shorts)columns >> 8));
     return (Ints)((Bits)sum + (Bits)low_halves(pairs) + (Bits)(pairs >> 16));
 }
 

@@ -93,6 +93,7 @@ INLINE Ints magnitudes(Floats x)
 
 INLINE Ints lane_numbers(void)
 {
-    static const int32_t numbers[CPU_STRIP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const int32_t numbers[CPU_STRIP] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                               8, 9, 10, 11, 12, 13, 14, 15};
     return load_ints(numbers);
 }

@@ -3,10 +3,12 @@
 #include "infer/encoder/encoder.h"
 
 /* A head then learns from the very states that it will be given when it predicts. */
-static bool build_fast(IqEncoder *encoder, const IqModel *model, const IqBuild *from, GError **error)
+static bool build_fast(IqEncoder *encoder, const IqModel *model, const IqBuild *from,
+                       GError **error)
 {
-    if (from->purpose != IQ_FOR_TRAINING || model->pass.device != AT_CPU || !from->network.weights ||
-        encoder->bert->frozen == 0 || model->manifest.settings.precision == IQ_PRECISION_FP32)
+    if (from->purpose != IQ_FOR_TRAINING || model->pass.device != AT_CPU ||
+        !from->network.weights || encoder->bert->frozen == 0 ||
+        model->manifest.settings.precision == IQ_PRECISION_FP32)
         return true;
     IqLoader loader = from->network;
     loader.parameters = encoder->fast_parameters = iq_parameters_new(AT_ENGINE);
@@ -24,7 +26,7 @@ bool iq_encoder_build(IqEncoder *encoder, const IqModel *model, IqBuild *from, G
     IqBertOptions options = {settings->encoder.layers, settings->encoder.frozen_layers,
                              settings->encoder.train_embeddings, iq_len(model->tokenizer->pieces)};
     if (!(encoder->bert = iq_bert_new(from->config, &from->network, options, error)) ||
- !build_fast(encoder, model, from, error))
+        !build_fast(encoder, model, from, error))
         return false;
     return model->tokenizer->begin >= 0 ||
            iq_fail_input(error, "%s: the tokenizer beside it is a T5 model's",
@@ -88,7 +90,8 @@ static Tensor run_on_engine(Scope *outer, const IqBert *bert, const GPtrArray *b
 }
 
 /* [P,D] in float16, the type that is stored, so that a result does not depend on the cache. */
-static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass, const GPtrArray *batch)
+static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass,
+                         const GPtrArray *batch)
 {
     NO_GRAD;
     SCOPE(s);

@@ -37,8 +37,9 @@ static Tensor run_layer(Scope *outer, const void *data, const Tensor *inputs)
     const LayerContext *context = data;
     const IqBertLayer *layer = context->layer;
     double dropout = context->pass.encoder_dropout;
-    Tensor h = atg_self_attention(s, atg_to(s, inputs[STREAM], context->pass.type),
-                                  layer->projections, inputs[WINDOWS], context->bert->heads, dropout);
+    Tensor h =
+        atg_self_attention(s, atg_to(s, inputs[STREAM], context->pass.type), layer->projections,
+                           inputs[WINDOWS], context->bert->heads, dropout);
     h = atg_dropout(s, iq_linear(s, layer->output, h), dropout);
     Tensor x = normalize(s, context->bert, layer->attention_norm, atg_add(s, inputs[STREAM], h));
     h = atg_feed_forward(s, atg_to(s, x, context->pass.type), layer->expand, layer->contract);

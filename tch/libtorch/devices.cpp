@@ -36,12 +36,17 @@ AtDevice atc_inspect_device(int device)
         } catch (const c10::OutOfMemoryError &) {
             throw;
         } catch (const c10::Error &error) {
-            TORCH_CHECK(false, "this build does not run on the ", gpu.name, " (sm_", gpu.capability,
-                        "); install one that does, or use --device cpu: ",
-                        error.what_without_backtrace());
+            TORCH_CHECK(
+                false, "this build does not run on the ", gpu.name, " (sm_", gpu.capability,
+                "); install one that does, or use --device cpu: ", error.what_without_backtrace());
         }
         AtDevice result{{}, gpu.capability >= first_with_bfloat16};
         gpu.name.copy(result.name, sizeof result.name - 1);
         return result;
     });
+}
+
+void atc_seed(uint64_t seed)
+{
+    tch::guard([&] { at::manual_seed(seed); });
 }

@@ -27,7 +27,7 @@ at::Tensor call(const char *name, torch::jit::Stack arguments)
 } // namespace
 
 at::Tensor tch::linear(const at::Tensor &x, const at::Tensor &weight,
-                          const std::optional<at::Tensor> &bias)
+                       const std::optional<at::Tensor> &bias)
 {
     if (weight.is_mkldnn())
         return call("mkldnn::_linear_pointwise",

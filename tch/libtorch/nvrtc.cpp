@@ -85,7 +85,8 @@ Kernel load(const std::string &source, const char *name, int index)
     void *module = nullptr;
     driver("cuDevicePrimaryCtxRetain", &kernel.context, device);
     driver("cuCtxSetCurrent", kernel.context);
-    driver("cuModuleLoadData", &module, tch::compile_cuda(source, tch::inspect_gpu(index).capability).c_str());
+    driver("cuModuleLoadData", &module,
+           tch::compile_cuda(source, tch::inspect_gpu(index).capability).c_str());
     driver("cuModuleGetFunction", &kernel.function, module, name);
     return kernel;
 }

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/text_file.h"
 #include "tests/support/test.h"
 
 TEST(an_abandoned_output_leaves_the_old_file_and_nothing_else)
@@ -34,4 +35,16 @@ TEST(lines_lose_their_ends_and_the_byte_order_mark)
     g_ptr_array_add(lines, NULL);
     CHECK_TEXT(test_keep(g_strjoinv("|", (char **)lines->pdata)), "eins||zwei");
     FAILS(iq_read_lines(test_write("b", "Gr\xF6\xDF"), ERROR), "b: byte 2 is not UTF-8");
+}
+
+TEST(a_line_end_that_lies_across_two_blocks_is_one)
+{
+    for (int length = (1 << 16) - 2; length <= 1 << 16; length++) {
+        const char *text = test_keep(g_strdup_printf("%*s\r\nzwei", length, ""));
+        g_autoptr(IqTextFile) file = OK(iq_text_file_open(test_write("a", text), NULL, ERROR));
+        g_autoptr(GString) line = g_string_new(NULL);
+        OK(iq_text_file_read_line(file, line, 1, ERROR));
+        OK(iq_text_file_read_line(file, g_string_truncate(line, 0), 1, ERROR));
+        CHECK_TEXT(line->str, "zwei");
+    }
 }

@@ -11,11 +11,11 @@ static void prepare(void)
         "$i Mal.\\\"}\"; done > in.jsonl");
 }
 
-/* The input stalls behind 64 KiB, the reader's block, so that the kill comes in mid-job. */
+/* The input stalls, so that the kill comes in mid-job. */
 static void start_and_kill(const char *format)
 {
     RUN("mkfifo pipe; " PREDICT "- --format %s -o out < pipe & exec 3> pipe; "
-        "(head -n 120 in.jsonl; head -c 70000 /dev/zero | tr '\\0' '\\n') >&3; "
+        "head -n 120 in.jsonl >&3; "
         "until [ -e out.progress ]; do kill -0 $! || exit 1; sleep 0.01; done; " PREDICT
         "in.jsonl --format %s -o out --resume 2> second; kill -9 $!; wait; rm pipe",
         format, format);

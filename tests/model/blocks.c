@@ -9,9 +9,8 @@ static double largest_difference(Tensor a, Tensor b)
 
 static Tensor run_lstm(Scope *s, const IqBiLstm *lstm, Tensor x, const int *lengths, int count)
 {
-    g_autoptr(GArray) list = g_array_append_vals(iq_ints_new(), lengths, count);
-    IqRagged ragged = iq_ragged(s, list, &(IqPass){AT_CPU, AT_FLOAT32});
-    return iq_bilstm_residual(s, lstm, &ragged, x, 0);
+    return atg_residual_bilstm(s, &(AtRows){x}, 1, lstm->directions,
+                               atg_sequences(s, lengths, count, AT_CPU), 0);
 }
 
 TEST(a_sequence_is_read_alike_in_any_batch)

@@ -77,14 +77,13 @@ static void wilcoxon(G_GNUC_UNUSED const char *unused, const cJSON *request, cJS
     }
 }
 
-/* An encoder's last states for a list of windows. */
-static void states(const char *folder, const cJSON *request, G_GNUC_UNUSED cJSON *answer)
+static void save_states(const char *folder, const cJSON *request, int device, const char *path)
 {
     NO_GRAD;
     SCOPE(s);
     g_autoptr(cJSON) config = MUST(iq_json_load_optional(folder, "config.json", &error));
     g_autoptr(IqWeights) weights = MUST(iq_weights_load(folder, &error));
-    g_autoptr(IqParameters) parameters = iq_parameters_new(AT_CPU);
+    g_autoptr(IqParameters) parameters = iq_parameters_new(device);
     g_autoptr(IqBert) bert = MUST(iq_bert_new(config, &(IqLoader){parameters, weights, folder},
                                               (IqBertOptions){-1, -1}, &error));
     g_autoptr(GArray) ids = iq_ints_new(), lengths = iq_ints_new();
@@ -94,10 +93,18 @@ static void states(const char *folder, const cJSON *request, G_GNUC_UNUSED cJSON
         cJSON_ArrayForEach (id, window)
             iq_ints_push(ids, id->valueint);
     }
-    IqPass pass = {AT_CPU, AT_FLOAT32};
-    IqRagged windows = iq_ragged(s, lengths, &pass);
+    IqPass pass = {device, AT_FLOAT32};
     Tensor x = iq_bert_embed(s, bert, &pass, ids, lengths);
-    save_tensor("states.safetensors", iq_bert_run(s, bert, &pass, &windows, x, 0, bert->depth));
+    g_autoptr(GArray) values =
+        iq_tensor_floats(iq_bert_run(s, bert, &pass, lengths, x, 0, bert->depth));
+    save_tensor(path, iq_floats_tensor(s, values, bert->width, AT_CPU));
+}
+
+/* An encoder's last states for a list of windows, from both back ends. */
+static void states(const char *folder, const cJSON *request, G_GNUC_UNUSED cJSON *answer)
+{
+    save_states(folder, request, AT_CPU, "float32.safetensors");
+    save_states(folder, request, AT_ENGINE, "int8.safetensors");
 }
 
 static void save_logits(const IqModel *model, const GPtrArray *examples)

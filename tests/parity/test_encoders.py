@@ -7,6 +7,7 @@ from safetensors.torch import load_file
 from support import ENCODERS, EXAMPLES, download, inquit, load_tokenizer, probe, read_lines
 
 TEXTS = [document["originalText"] for document in read_lines(EXAMPLES / "train.jsonl")]
+INT8_ERROR = 0.1
 
 
 def their_states(folder, windows):
@@ -23,8 +24,12 @@ def their_states(folder, windows):
 def check_states(folder, tmp_path, tolerance=1e-4):
     windows = load_tokenizer(folder)([TEXTS[0], " ".join(TEXTS[1:5]), "Ja"]).input_ids
     probe(tmp_path, "states", folder, windows)
-    ours = load_file(tmp_path / "states.safetensors")["value"]
-    assert (ours - their_states(folder, windows)).abs().max() < tolerance
+    theirs = their_states(folder, windows)
+    assert (load_file(tmp_path / "float32.safetensors")["value"] - theirs).abs().max() < tolerance
+    # Against the spread, since a few channels are large in every state.
+    error = (load_file(tmp_path / "int8.safetensors")["value"] - theirs).norm()
+    print("ERR", folder, error / (theirs - theirs.mean(0)).norm())
+    assert error < INT8_ERROR * (theirs - theirs.mean(0)).norm()
 
 
 @pytest.mark.parametrize("name", ENCODERS)

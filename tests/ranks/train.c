@@ -136,8 +136,8 @@ TEST(on_a_gpu_one_rank_learns_as_a_plain_process_does)
     test_tiny_run("partial");
     const char *keys = "--set train.epochs=2 --set train.precision=fp32 --device cuda";
     Outcome plain = test_shell(TRAIN "%s --set output=plain", keys);
-    if (strstr(plain.err, "finds 0 CUDA devices")) {
-        REFUSED(1, "finds 0 CUDA devices", "inquit train config.json --gpus 2");
+    if (strstr(plain.err, "there is no device cuda")) {
+        REFUSED(1, "there is no device cuda", "inquit train config.json --gpus 2");
         printf("skipped: there is no GPU ");
         return;
     }

@@ -11,6 +11,8 @@ from support import corpus, groups_of, inquit, read_lines
 
 # Joint F1 in float32, less the 0.3 that int8 may cost.
 FLOORS = {"de-news": 74.55 - 0.3, "de-news-large": 83.06 - 0.3}
+# In int8 a word near the threshold may fall the other way. This share of groups has no such word.
+SAME_GROUPS = {"de-news": 0.9, "de-news-large": 0.8}
 
 
 def stored(model):
@@ -30,5 +32,11 @@ def test_a_bundled_model_keeps_its_score_and_its_predictions(model, tmp_path):
 
     found, expected = groups_of(read_lines(predicted)[::7]), groups_of(read_lines(stored(model)))
     same = found.keys() & expected.keys()
-    assert len(same) >= 0.9 * max(len(found), len(expected)) and len(expected) > 100
+    assert len(same) >= SAME_GROUPS[model] * max(len(found), len(expected)) > 100
     assert sum(abs(found[group] - expected[group]) for group in same) / len(same) < 0.015
+
+
+def test_float32_predicts_what_the_release_did():
+    articles = sorted((corpus("german-news") / "dev").iterdir())[::7]
+    found = map(json.loads, inquit("predict", "--float32", "--device", "cpu", *articles).splitlines())
+    assert groups_of(found) == pytest.approx(groups_of(read_lines(stored("de-news"))), abs=2e-4)

@@ -1,6 +1,7 @@
 #include "tests/support/test.h"
 
 #include "base/array.h"
+#include "tch/tch.h"
 
 #include <CUnit/Basic.h>
 #include <glib/gstdio.h>
@@ -9,9 +10,6 @@
 enum {
     SKIPPED = 77
 };
-
-/* Only the suites that link libtorch have it. */
-__attribute__((weak)) int at_live_handles(void);
 
 typedef struct {
     const char *name;
@@ -134,11 +132,11 @@ static void set_up(void)
 
 static void run_current(void)
 {
-    int handles = at_live_handles ? at_live_handles() : 0;
+    int handles = at_live_handles();
     for (int i = 0; i < iq_len(tests); i++)
         if (g_str_equal(g_array_index(tests, Test, i).name, CU_get_current_test()->pName))
             g_array_index(tests, Test, i).run();
-    CHECK(!at_live_handles || at_live_handles() == handles);
+    CHECK(at_live_handles() == handles);
     g_ptr_array_set_size(kept, 0);
 }
 

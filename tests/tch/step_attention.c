@@ -146,8 +146,8 @@ TEST(the_cuda_kernel_compiles)
 {
     size_t size = atc_compile_step_attention(64, AT_BFLOAT16, 90);
     const char *failure = at_take_error();
-    if (failure && strstr(failure, "this libtorch has no CUDA")) {
-        printf("skipped: %s ", failure);
+    if (failure && strstr(failure, "this build has no CUDA")) {
+        test_skip(failure);
         return;
     }
     CHECK_TEXT(failure ? failure : "", "");

@@ -145,7 +145,7 @@ TEST(a_cpu_trains_in_bfloat16_only_when_told_to)
         double wide = last_loss("encoder.frozen_layers=0 train.precision=fp32");
         double narrow = last_loss("encoder.frozen_layers=0 train.precision=bf16");
         CHECK(last_loss("encoder.frozen_layers=0") == wide);
-        CHECK(narrow != wide);
+        CHECK((narrow != wide) == atc_inspect_device(AT_CPU).has_bfloat16);
         CHECK_NEAR(narrow / wide, 1, 0.05);
         iq_remove_tree("tiny");
     }

@@ -80,8 +80,8 @@ Tensor spans_context(Scope *outer, const SpansHead *head, const SpansBatch *batc
     x = atg_add(s, x, iq_look_up(s, head->opens_sentence, opens, pass->device));
     x = atg_residual_bilstm(s, &(AtRows){x}, 1, head->context[0].directions, batch->sequences,
                             pass->dropout);
-    return atg_residual_bilstm(outer, &(AtRows){x}, 1, head->context[1].directions, batch->sequences,
-                               pass->dropout);
+    return atg_residual_bilstm(outer, &(AtRows){x}, 1, head->context[1].directions,
+                               batch->sequences, pass->dropout);
 }
 
 /* [A,H]: what every word of a reading is told about its anchor. */

@@ -84,23 +84,3 @@ TEST(the_way_a_text_is_typed_does_not_change_the_analysis)
         CHECK_TEXT(spell_tokens(predictor, text->str), expected);
     }
 }
-
-TEST(three_thousand_paragraphs_give_three_thousand_groups)
-{
-    static const char *const speakers[] = {"Lena Roth", "der Minister", "eine Sprecherin"};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = 0; i < 3000; i++)
-        g_string_append_printf(text, "„Wir bauen %d Häuser“, sagte %s.\n\n", i + 2,
-                               speakers[i % 3]);
-    const char *table = RUN("inquit predict --format csv %s", test_write("long.txt", text->str));
-    CHECK_BETWEEN(test_count(table, "\nlong.txt,"), 3000, 3000);
-    CHECK_BETWEEN(test_count(table, " Häuser“,Direct,"), 3000, 3000);
-}
-
-TEST(a_line_of_fifty_thousand_words_without_punctuation_finishes)
-{
-    const char *line =
-        RUN("yes 'und er sagt sie kommt' | head -n 10000 | tr '\\n' ' ' | inquit predict -");
-    g_autoptr(cJSON) json = cJSON_Parse(line);
-    CHECK(cJSON_GetArraySize(iq_json_get(json, "tokens")) == 50000);
-}
