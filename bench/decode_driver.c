@@ -75,6 +75,10 @@ static bool run(char **arguments, GError **error)
         model ? iq_model_encode(model, corpus, IQ_FOR_TRAINING, error) : NULL;
     if (!examples)
         return false;
+    g_autoptr(GPtrArray) warm_up = g_ptr_array_new();
+    g_ptr_array_add(warm_up, examples->pdata[0]);
+    if (!decode(model, warm_up, error))
+        return false;
     double start = iq_seconds();
     if (!decode(model, examples, error))
         return false;

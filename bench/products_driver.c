@@ -73,12 +73,15 @@ static double product(int rows, int inputs, int outputs)
     ate_pack(&(AtStored){values->data, AT_FLOAT32, 2, outputs, inputs, inputs, 1}, packed);
     Tensor weight = ate_packed(outer, packed, outputs, inputs);
     Tensor x = at_from_data(outer, values->data, AT_FLOAT32, DIMS(rows, inputs), AT_ENGINE);
+    int calls = 1 + (1 << 25) / (rows * inputs * outputs); /* enough for the clock */
     double least = G_MAXDOUBLE;
     for (int trial = 0; trial < TRIALS; trial++) {
-        SCOPE(s);
         double start = iq_seconds();
-        atg_linear(s, x, weight, NO_TENSOR);
-        double seconds = iq_seconds() - start;
+        for (int call = 0; call < calls; call++) {
+            SCOPE(s);
+            atg_linear(s, x, weight, NO_TENSOR);
+        }
+        double seconds = (iq_seconds() - start) / calls;
         least = MIN(least, seconds);
     }
     free(packed);

@@ -25,8 +25,8 @@ from common.runtimes import RUNTIMES, Batch
 from common.windows import Window, operations, windows_of
 
 RELEASE, RELEASE_COMMIT = "inquit 0.1.0", "fa66d4a"
-BATCH_SIZES = [1, 2, 4, 16]
-SAMPLE_WINDOWS = 32
+BATCH_SIZES = [1, 2, 4, 8]
+SAMPLE_WINDOWS, FINALISTS = 16, 3
 COLD_STARTS = 11
 
 
@@ -54,9 +54,10 @@ def time_runtime(name: str, folder: Path, setting: Setting, windows: list[Window
 def best_setting(name: str, folder: Path, windows: list[Window], threads: int) -> Setting:
     """The sample is from the middle, so that its batches need as little padding as the real ones."""
     sample = windows[max(len(windows) - SAMPLE_WINDOWS, 0) // 2 :][:SAMPLE_WINDOWS]
-    ways = {(threads, 1), (1, threads)}
-    settings = [Setting(size, *way) for size in BATCH_SIZES for way in ways]
-    return min(settings, key=lambda setting: time_runtime(name, folder, setting, sample))
+    settings = [Setting(size, *way) for size in BATCH_SIZES for way in {(threads, 1), (1, threads)}]
+    settings.sort(key=lambda setting: time_runtime(name, folder, setting, sample))
+    finalists = 2 * settings[:FINALISTS]
+    return min(finalists, key=lambda setting: time_runtime(name, folder, setting, windows[::3]))
 
 
 def build_release() -> Path:

@@ -2,7 +2,7 @@
 
 All take steps of 8 windows with dropout and fused AdamW, in bfloat16 on a GPU and else in float32.
 `transformers` is the paper's recipe: shuffled, with gradient checkpointing. `transformers-tuned` is
-sorted by length and has none. Loading and saving are left out.
+sorted by length and has none. The first epoch warms up. Loading and saving are left out.
 """
 
 import argparse
@@ -10,10 +10,11 @@ import json
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from common import INQUIT, t5
+from common import INQUIT, apart, t5
 from common.t5 import Lengths, Result
 
 CPU_DOCUMENTS = 8
@@ -33,13 +34,14 @@ def transformers(
 
 def inquit(config: Path, softmax: str, arguments: argparse.Namespace) -> Result:
     options = ["--device", arguments.device, "--threads", str(arguments.threads)]
-    keys = ["--set", "train.epochs=1", "--set", f"softmax={softmax}"]
-    subprocess.run([INQUIT, "train", config, *options, *keys], check=True)
+    keys = ["--set", f"train.epochs={1 + arguments.rounds}", "--set", f"softmax={softmax}"]
+    subprocess.run([INQUIT, "train", config, *options, *keys], check=True, stdout=sys.stderr)
     run = config.parent / "run"
-    last_step = json.loads((run / "log.jsonl").read_text().splitlines()[-1])
+    steps = [json.loads(line)["seconds"] for line in (run / "log.jsonl").read_text().splitlines()]
+    in_an_epoch = len(steps) // (1 + arguments.rounds)
     peak = json.loads((run / "scores.json").read_text())["peak_mib"]
     shutil.rmtree(run)
-    return Result(last_step["seconds"], peak)
+    return Result(t5.median_interval(steps[in_an_epoch - 1 :: in_an_epoch]), peak)
 
 
 def list_lengths(model: Path, sample: Path) -> Lengths:
@@ -60,10 +62,10 @@ def main() -> None:
         results = {name: inquit(config, kind, arguments) for name, kind in t5.SOFTMAXES.items()}
         lengths = list_lengths(model, sample)
         random.Random(1).shuffle(lengths)
-        results["transformers"] = t5.apart(transformers, model, lengths, 8, True, arguments)
-        sizes = ([1, 2] if arguments.on_cpu else [4, 2, 8])[: 1 if arguments.quick else None]
+        results["transformers"] = apart(transformers, model, lengths, 8, True, arguments)
+        sizes = [1, 2] if arguments.on_cpu else [2, 4, 8]
         results["transformers-tuned"] = min(
-            t5.apart(transformers, model, sorted(lengths), size, False, arguments) for size in sizes
+            apart(transformers, model, sorted(lengths), size, False, arguments) for size in sizes
         )
     t5.print_results(results, lengths, arguments.json)
 

@@ -18,5 +18,8 @@ function(set_kernel_flags)
   set_property(SOURCE ${folder}/x86/avx512.c PROPERTY COMPILE_OPTIONS -mavx512f -mavx512bw -mfma)
   set_property(SOURCE ${folder}/x86/avx512_vnni.c PROPERTY COMPILE_OPTIONS -mavx512f -mavx512bw -mavx512vnni -mfma)
   set_property(SOURCE ${folder}/arm/neon.c PROPERTY COMPILE_OPTIONS -march=armv8.2-a+dotprod)
+  # With this pass GCC keeps half of a tile's sums in memory, and products take twice as long.
+  file(GLOB sets ${folder}/*/*.c)
+  set_property(SOURCE ${sets} APPEND PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>)
 endfunction()
 set_kernel_flags()

@@ -3,9 +3,11 @@
 #include "cpu/linear.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    QUERIES_AT_ONCE = 12
+    QUERIES_AT_ONCE = 12, /* at most a strip, whose room they share with the keys */
+    TILE_COLUMNS = 64     /* of the widest kernels */
 };
 
 typedef struct {
@@ -24,7 +26,7 @@ static int depth_for(int length)
 
 static Room make_room(Scope *s, int width, ptrdiff_t stride, int longest)
 {
-    size_t padded = cpu_round_up(longest, CPU_STRIP);
+    size_t padded = (size_t)2 * depth_for(longest);
     Room room = {width, stride, cpu_input(s, cpu_short_coding(width), CPU_STRIP)};
     room.keys = cpu_scratch(s, cpu_columns_size(longest, room.input.coding.depth));
     room.values = cpu_scratch(s, cpu_columns_size(width, depth_for(longest)));
@@ -33,6 +35,16 @@ static Room make_room(Scope *s, int width, ptrdiff_t stride, int longest)
     room.weights.groups = cpu_scratch(s, sizeof(int32_t) * QUERIES_AT_ONCE * depth_for(longest));
     room.weights.scales = cpu_scratch(s, sizeof(float) * QUERIES_AT_ONCE);
     return room;
+}
+
+/* Products cover the keys' last strip, and the softmax may read one more. */
+static void mask_padding(const Room *room, int length)
+{
+    int padded = 2 * depth_for(length);
+    for (int key = 0; key < padded; key++)
+        room->mask[key] = key < length ? 0 : -INFINITY;
+    for (ptrdiff_t query = 0; query < QUERIES_AT_ONCE; query++)
+        memcpy(room->scores + query * padded, room->mask, padded * sizeof(float));
 }
 
 /* Their scales also hold the scores' own, and the step from base e to base 2. */
@@ -58,27 +70,36 @@ static int peak_bits_for(int length)
     return bits;
 }
 
-/* A row of `x` holds the head's query, and `result.stride` and twice that later its key and value.
- */
+/* A row of `x` holds the head's query, and each a third of the stride later, its key and value. */
 static void attend(const Room *room, float *x, int length, CpuBlock result)
 {
     const CpuKernels *kernels = cpu_kernels();
-    CpuColumns keys = encode_keys(room, x + result.stride, length);
+    ptrdiff_t third = room->stride / 3;
+    CpuColumns keys = encode_keys(room, x + third, length);
     CpuColumns values = cpu_columns_in(room->values, room->width, depth_for(length), true);
-    kernels->columns_to_shorts((CpuBlock){x + 2 * result.stride, room->width, room->stride}, length,
+    kernels->columns_to_shorts((CpuBlock){x + 2 * third, room->width, room->stride}, length,
                                values);
-    int padded = cpu_round_up(length, CPU_STRIP);
-    CpuBlock scores = {room->scores, padded, padded};
+    int padded = 2 * values.depth;
+    CpuBlock scores = {room->scores, cpu_round_up(length, CPU_STRIP), padded};
     for (int first = 0; first < length; first += QUERIES_AT_ONCE) {
         CpuRows weights = {cpu_min(length - first, QUERIES_AT_ONCE), values.depth,
                            room->weights.groups, room->weights.scales};
         CpuRows queries =
             cpu_encode(&room->input, x + first * room->stride, room->stride, weights.count, false);
         kernels->multiply(queries, keys, room->mask, scores);
-        kernels->softmax(scores, peak_bits_for(length), weights);
+        kernels->softmax((CpuBlock){room->scores, padded, padded}, peak_bits_for(length), weights);
         kernels->multiply(weights, values, NULL, result);
         result.values += weights.count * result.stride;
     }
+}
+
+/* How many columns are projected at once: whole heads and tiles, few enough to stay in cache. */
+static int band_for(int width, int heads)
+{
+    int band = width / heads;
+    while (band < width && (band % TILE_COLUMNS != 0 || width % band != 0))
+        band += width / heads;
+    return band;
 }
 
 Tensor cpu_atg_self_attention(Scope *outer, Tensor x, const AtLinear projections[3],
@@ -99,18 +120,23 @@ Tensor cpu_atg_self_attention(Scope *outer, Tensor x, const AtLinear projections
     }
     for (int n = 0; n < lengths->columns; n++)
         longest = lengths->ints[n] > longest ? lengths->ints[n] : longest;
-    Room room = make_room(s, width / heads, (ptrdiff_t)3 * width, longest);
+    int band = band_for(width, heads);
+    Room room = make_room(s, width / heads, (ptrdiff_t)3 * band, longest);
+    CpuInput encoder = cpu_input(s, layers[0].coding, longest);
     float *projected = cpu_scratch(s, sizeof(float) * longest * room.stride);
     Tensor result;
     float *output = cpu_matrix(outer, input->rows, width, &result);
     for (int n = 0, first = 0; output && n < lengths->columns; first += lengths->ints[n++]) {
         int length = lengths->ints[n];
-        for (int key = 0; key < cpu_round_up(length, CPU_STRIP); key++)
-            room.mask[key] = key < length ? 0 : -INFINITY;
-        cpu_project(cpu_row(input, first), length, layers, 3, projected);
-        for (int column = 0; column < width && !at_failed(); column += room.width)
-            attend(&room, projected + column, length,
+        mask_padding(&room, length);
+        CpuRows rows = cpu_encode(&encoder, cpu_row(input, first), width, length, false);
+        for (int column = 0; column < width; column += room.width) {
+            for (ptrdiff_t i = 0; i < 3 && column % band == 0; i++)
+                cpu_multiply_from(rows, &layers[i], column,
+                                  (CpuBlock){projected + i * band, band, room.stride});
+            attend(&room, projected + column % band, length,
                    (CpuBlock){output + (ptrdiff_t)first * width + column, room.width, width});
+        }
     }
     return result;
 }

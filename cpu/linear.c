@@ -133,22 +133,26 @@ CpuLinear cpu_get_linear(AtLinear layer, int inputs)
                        at_defined(layer.bias) ? cpu_get_vector(layer.bias, weight->rows) : NULL};
 }
 
-void cpu_project(const float *x, int count, const CpuLinear *layers, int layer_count, float *result)
+void cpu_multiply_from(CpuRows rows, const CpuLinear *layer, int column, CpuBlock result)
+{
+    CpuColumns weight = layer->weight;
+    weight.groups += (ptrdiff_t)column * weight.depth;
+    weight.scales += column;
+    weight.offsets += column;
+    weight.count -= column;
+    cpu_kernels()->multiply(rows, weight, layer->bias ? layer->bias + column : NULL, result);
+}
+
+void cpu_project(const float *x, int count, const CpuLinear *layer, float *result)
 {
     SCOPE(s);
-    ptrdiff_t inputs = layers[0].coding.size, outputs = 0;
-    for (int i = 0; i < layer_count; i++)
-        outputs += layers[i].weight.count;
-    CpuInput input = cpu_input(s, layers[0].coding, cpu_min(count, ROWS_AT_ONCE));
+    ptrdiff_t inputs = layer->coding.size, outputs = layer->weight.count;
+    CpuInput input = cpu_input(s, layer->coding, cpu_min(count, ROWS_AT_ONCE));
     for (int first = 0; first < count && !at_failed(); first += ROWS_AT_ONCE) {
         CpuRows rows = cpu_encode(&input, x + first * inputs, inputs,
                                   cpu_min(count - first, ROWS_AT_ONCE), false);
-        float *corner = result + first * outputs;
-        for (const CpuLinear *layer = layers; layer < layers + layer_count; layer++) {
-            cpu_kernels()->multiply(rows, layer->weight, layer->bias,
-                                    (CpuBlock){corner, layer->weight.count, outputs});
-            corner += layer->weight.count;
-        }
+        cpu_kernels()->multiply(rows, layer->weight, layer->bias,
+                                (CpuBlock){result + first * outputs, (int)outputs, outputs});
     }
 }
 
@@ -161,7 +165,7 @@ Tensor cpu_atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias)
     Tensor result;
     float *output = cpu_matrix(s, input->rows, layer.weight.count, &result);
     if (output)
-        cpu_project(input->floats, input->rows, &layer, 1, output);
+        cpu_project(input->floats, input->rows, &layer, output);
     return result;
 }
 

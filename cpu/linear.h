@@ -36,6 +36,7 @@ typedef struct {
 
 /* The bias may be NO_TENSOR. */
 CpuLinear cpu_get_linear(AtLinear layer, int inputs);
-/* Applies layers that take the same coding to `count` rows. Their results lie side by side. */
-void cpu_project(const float *x, int count, const CpuLinear *layers, int layer_count,
-                 float *result);
+/* As many outputs as `result` has columns, from `column`, which starts a strip. */
+void cpu_multiply_from(CpuRows rows, const CpuLinear *layer, int column, CpuBlock result);
+/* Applies the layer to `count` rows. */
+void cpu_project(const float *x, int count, const CpuLinear *layer, float *result);

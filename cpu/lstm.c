@@ -80,7 +80,7 @@ static void run_direction(const Layer *layer, const AtLstm *weights, bool backwa
     for (int t = 0; t < layer->term_count; t++, input.bias = NULL) {
         const CpuValue *table = layer->terms[t].table;
         projected[t] = cpu_scratch(s, sizeof(float) * table->rows * gates);
-        cpu_project(table->floats, table->rows, &input, 1, projected[t]);
+        cpu_project(table->floats, table->rows, &input, projected[t]);
     }
     CpuInput encoder = cpu_input(s, state.coding, running);
     float *from_states = cpu_scratch(s, sizeof(float) * running * gates);
@@ -100,7 +100,8 @@ static void run_direction(const Layer *layer, const AtLstm *weights, bool backwa
             const float *parts[AT_MAX_TERMS + 1] = {from_states + n * gates};
             for (int t = 0; t < layer->term_count; t++)
                 parts[t + 1] = projected[t] + row_in(&layer->terms[t], row) * gates;
-            cpu_kernels()->lstm_cell(parts, layer->term_count + 1, size, cells + n * size,
+            cpu_kernels()->sum(parts, layer->term_count + 1, gates, from_states + n * gates);
+            cpu_kernels()->lstm_cell(from_states + n * gates, size, cells + n * size,
                                      states + n * size);
             write_half(layer, row, backward ? size : 0, states + n * size);
         }

@@ -174,17 +174,22 @@ Tensor cpu_atg_sigmoid(Scope *s, Tensor x)
     return result;
 }
 
-Tensor cpu_atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon)
+Tensor cpu_atg_normalize_sum(Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias,
+                             double epsilon)
 {
-    const CpuValue *input = cpu_get(x, CPU_FLOATS);
-    if (!input)
+    const CpuValue *left = cpu_get(a, CPU_FLOATS), *right = cpu_get(b, CPU_FLOATS);
+    if (!cpu_require(left->rows == right->rows && left->columns == right->columns,
+                     "terms of one shape"))
         return NO_TENSOR;
-    const float *factors = cpu_get_vector(weight, input->columns);
-    const float *offsets = cpu_get_vector(bias, input->columns);
+    const float *factors = cpu_get_vector(weight, left->columns);
+    const float *offsets = cpu_get_vector(bias, left->columns);
     Tensor result;
-    const CpuValue *output = new_like(s, input, &result);
-    for (int row = 0; output && row < input->rows; row++)
-        cpu_kernels()->layer_norm(cpu_row(input, row), input->columns, factors, offsets,
-                                  (float)epsilon, cpu_row(output, row));
+    const CpuValue *output = new_like(s, left, &result);
+    for (int row = 0; output && row < left->rows; row++) {
+        float *sum = cpu_row(output, row);
+        cpu_kernels()->sum((const float *[]){cpu_row(left, row), cpu_row(right, row)}, 2,
+                           left->columns, sum);
+        cpu_kernels()->layer_norm(sum, left->columns, factors, offsets, (float)epsilon);
+    }
     return result;
 }

@@ -15,8 +15,8 @@ const IqKey iq_settings_keys[] = {
      "`full` is the vocabulary, as in the paper",
      .choices = (const char *const[]){"window", "full", NULL}},
     {"train.precision", IQ_KEY_CHOICE, FIELD(precision), "\"auto\"",
-     "`bf16` or `fp32`, for matrix products; `auto` is `bf16` on CUDA only. A CPU needs bfloat16 "
-     "instructions to gain from it, and predicts in float32. Weights are always float32",
+     "`bf16` or `fp32`, for matrix products; `auto` is `bf16` on CUDA only. A device without "
+     "bfloat16 instructions takes float32. On a CPU, frozen layers run in int8 unless it is `fp32`",
      .choices = (const char *const[]){"auto", "bf16", "fp32", NULL}},
     {"train.window", IQ_KEY_INT, FIELD(train_window), "2048",
      "Pieces in a training window of `partial` and `copy`", IQ_MIN_WINDOW, MAX_WINDOW},
@@ -58,6 +58,8 @@ const IqKey iq_settings_keys[] = {
     {"decode.length_limit", IQ_KEY_NUMBER, FIELD(decode.length_limit), "3",
      "Output tokens for each input piece, after which open spans close and no more open", 0, 100},
     {"decode.batch_pieces", IQ_KEY_INT, FIELD(decode.batch_pieces), "16384",
-     "Input pieces that are predicted together; halved when a GPU runs out of memory", 1, G_MAXINT},
+     "Input pieces that are predicted together; halved when a GPU runs out of memory. The int8 "
+     "engine needs no batches",
+     1, G_MAXINT},
     {NULL},
 };

@@ -23,7 +23,7 @@
     X(Tensor, atg_segment_sum, (Scope *s, Tensor x, Tensor owners, int count), (s, x, owners, count), of(x)) \
     X(Tensor, atg_sigmoid, (Scope *s, Tensor x), (s, x), of(x)) \
     X(Tensor, atg_dropout, (Scope *s, Tensor x, double rate), (s, x, rate), of(x)) \
-    X(Tensor, atg_layer_norm, (Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon), (s, x, weight, bias, epsilon), of(x)) \
+    X(Tensor, atg_normalize_sum, (Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias, double epsilon), (s, a, b, weight, bias, epsilon), of(a)) \
     X(Tensor, atg_linear, (Scope *s, Tensor x, Tensor weight, Tensor bias), (s, x, weight, bias), of(x)) \
     X(Tensor, atg_sequences, (Scope *s, const int *lengths, int count, int device), (s, lengths, count, device), on(device)) \
     X(Tensor, atg_self_attention, (Scope *s, Tensor x, const AtLinear projections[3], Tensor sequences, int heads, double dropout), (s, x, projections, sequences, heads, dropout), of(x)) \

@@ -34,6 +34,9 @@ Tensor atg_sequences(Scope *s, const int *lengths, int count, int device);
 Tensor atg_self_attention(Scope *s, Tensor x, const AtLinear projections[3], Tensor sequences,
                           int heads, double dropout);
 
+/* layer_norm(a + b) */
+Tensor atg_normalize_sum(Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias, double epsilon);
+
 /* contract(gelu(expand(x))), with the exact GELU. */
 Tensor atg_feed_forward(Scope *s, Tensor x, AtLinear expand, AtLinear contract);
 

@@ -57,7 +57,6 @@ Tensor atg_silu(Scope *s, Tensor x);
 Tensor atg_gelu(Scope *s, Tensor x, bool tanh_approximation);
 Tensor atg_dropout(Scope *s, Tensor x, double rate);
 Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon);
-Tensor atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon);
 /* softmax(scale q k' + bias) v on [N,H,T,d], by the fastest kernel that is correct. `bias` may be
  * NO_TENSOR. */
 Tensor atg_attention(Scope *s, Tensor q, Tensor k, Tensor v, Tensor bias, double dropout,

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 
-from common.t5 import Lengths, Result, process_peak_mib
+from common.t5 import Lengths, Result, median_interval, process_peak_mib
 
 BEAMS = 4
 
@@ -95,21 +95,23 @@ def convert_for_ctranslate2(model: Path, arguments: argparse.Namespace) -> Resul
 def transformers_train(
     model: Path, lengths: Lengths, size: int, checkpointing: bool, arguments: argparse.Namespace
 ) -> Result:
-    """Steps of 8 examples, in passes of `size`."""
+    """An epoch in steps of 8 examples, in passes of `size`."""
     network = build(model, arguments).train()
     if checkpointing:
         network.gradient_checkpointing_enable()
     optimizer = torch.optim.AdamW(network.parameters(), 5e-4, weight_decay=0.01, fused=True)
-    start = clock(arguments)
-    for batch in cut(lengths, 8):
-        for part in cut(batch, size):
-            source = tokens([length for length, _ in part], 0, arguments.device)
-            labels = tokens([length for _, length in part], -100, arguments.device)
-            with torch.autocast("cuda", torch.bfloat16, enabled=not arguments.on_cpu):
-                loss = network(source, source != 0, labels=labels, use_cache=False).loss
-            loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.step()
-        optimizer.zero_grad()
+    stamps = []
+    for _ in range(1 + arguments.rounds):
+        for batch in cut(lengths, 8):
+            for part in cut(batch, size):
+                source = tokens([length for length, _ in part], 0, arguments.device)
+                labels = tokens([length for _, length in part], -100, arguments.device)
+                with torch.autocast("cuda", torch.bfloat16, enabled=not arguments.on_cpu):
+                    loss = network(source, source != 0, labels=labels, use_cache=False).loss
+                loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+            optimizer.step()
+            optimizer.zero_grad()
+        stamps.append(clock(arguments))
     note = f"passes of {size}" + (", gradient checkpointing" if checkpointing else "")
-    return Result(clock(arguments) - start, peak_mib(arguments), note)
+    return Result(median_interval(stamps), peak_mib(arguments), note)

@@ -1,17 +1,18 @@
 """What the benchmarks of T5 models share: their options, their work and their table."""
 
 import argparse
+import itertools
 import json
-import multiprocessing
 import resource
 import shutil
+import statistics
 import subprocess
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common import INQUIT, ROOT
+from common import GERMAN_NEWS, ROOT, german_news, processor
 
 TOKENIZER_MODEL = "google/flan-t5-small"
 MT5_BASE = {"d_model": 768, "d_ff": 2048, "num_layers": 12, "num_heads": 12}
@@ -33,10 +34,11 @@ def parse_arguments(description: str | None, splits: list[str]) -> argparse.Name
     add = parser.add_argument
     add("--device", default="cpu", help="cpu (default), cuda or cuda:N")
     add("--model", help=f"a Hub name, or a shape: {', '.join(SHAPES)} (default: by the device)")
-    add("--corpus", type=Path, default=Path("corpora/german-news"))
+    add("--corpus", type=Path, default=GERMAN_NEWS)
     add("--documents", type=int, help="so many, evenly by length (default: all on a GPU)")
     add("--threads", type=int, default=2)
-    add("--quick", action="store_true", help="fewer documents, and fewer settings for the peers")
+    add("--quick", action="store_true", help="half as many documents")
+    add("--rounds", type=int, default=3, help="each figure is their median, after a warm-up")
     add("--json", action="store_true")
     arguments = parser.parse_args()
     arguments.on_cpu = arguments.device == "cpu"
@@ -47,10 +49,7 @@ def parse_arguments(description: str | None, splits: list[str]) -> argparse.Name
 
 def write_sample(arguments: argparse.Namespace, usual: int, folder: Path) -> Path:
     """Documents at evenly spaced quantiles of length, in the corpus's order."""
-    corpus = arguments.corpus
-    if not corpus.exists():
-        corpus = folder / "corpus"
-        subprocess.run([INQUIT, "data", "fetch", "german-news", "-o", corpus], check=True)
+    corpus = german_news(arguments.corpus, folder)
     paths = [path for split in arguments.splits for path in sorted((corpus / split).glob("*.json"))]
     documents = [json.loads(path.read_text()) for path in paths]
     wanted = arguments.documents or (usual if arguments.on_cpu else len(documents))
@@ -90,10 +89,18 @@ def run_driver(config: Path, arguments: argparse.Namespace, *keys: str) -> Any:
     return json.loads(subprocess.check_output([*command, *keys]))
 
 
-def apart(function: Callable[..., Result], *arguments: Any) -> Result:
-    """Runs a peer in a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+def median_of(rounds: int, run: Callable[[], Result]) -> Result:
+    return sorted(run() for _ in range(rounds))[rounds // 2]
+
+
+def best_of(rounds: int, settings: list[Callable[[], Result]]) -> Result:
+    """Tries each setting once, and times the fastest anew."""
+    first, fastest = min(((run(), run) for run in settings), key=lambda pair: pair[0])
+    return median_of(rounds, fastest) if rounds > 1 else first
+
+
+def median_interval(stamps: list[float]) -> float:
+    return statistics.median(b - a for a, b in itertools.pairwise(stamps))
 
 
 def process_peak_mib() -> float:
@@ -116,6 +123,7 @@ def print_results(results: dict[str, Result], lengths: Lengths, as_json: bool) -
         }
         print(json.dumps(report, indent=2))
         return
+    print(f"{processor()}; torch {version('torch')}, transformers {version('transformers')}")
     print(f"{len(lengths)} examples, with {sources} source and {targets} target pieces\n")
     print("| System | Seconds | Peak MiB | inquit is faster by | With the full softmax | Note |")
     print("|---|--:|--:|--:|--:|---|")

@@ -16,17 +16,35 @@ INLINE Floats power_of_two(Floats x)
     return (Floats)((Bits)y + ((Bits)whole << 23));
 }
 
-/* 1 / (1 + e^(-slope x)). Adding x - x keeps NaN, which the bounds may lose. */
-INLINE Floats logistic(Floats x, float slope)
+/* 2^(x + bits) as an integer, within 0.2%, for x up to 0. */
+INLINE Ints whole_power_of_two(Floats x, int bits)
 {
-    const float log2_e = 1.44269504F;
-    Floats power = power_of_two(smaller(x * (-slope * log2_e), all(60)));
-    return 1 / (1 + power) + (x - x); // NOLINT(misc-redundant-expression)
+    /* This sum ends in 13 bits of fraction. Shifted, its whole part lies where an exponent does. */
+    Ints fixed = (Ints)((Bits)(larger(x, all(-20)) + (0x1.8p10F + (float)bits)) << 10);
+    const int32_t fraction = (1 << 23) - 1;
+    Floats rest = (Floats)((fixed & fraction) | (Ints)all(1));
+    Floats y = fused(rest, fused(rest, all(0.32993242F), all(0.00609609F)), all(0.66397149F));
+    return rounded((Floats)((Ints)y + (fixed & ~fraction)));
 }
 
-INLINE Floats hyperbolic_tangent(Floats x)
+/* e^(-slope x), up to 2^30. Adding x - x keeps NaN, which the bounds may lose. */
+INLINE Floats decay(Floats x, float slope)
 {
-    return fused(logistic(x, 2), all(2), all(-1));
+    const float log2_e = 1.44269504F;
+    Floats power = power_of_two(smaller(x * (-slope * log2_e), all(30)));
+    return power + (x - x); // NOLINT(misc-redundant-expression)
+}
+
+INLINE Floats logistic(Floats x)
+{
+    return 1 / (1 + decay(x, 1));
+}
+
+/* logistic(gate) tanh(x), with one division. */
+INLINE Floats gated_tangent(Floats gate, Floats x)
+{
+    Floats power = decay(x, 2);
+    return (1 - power) / ((1 + power) * (1 + decay(gate, 1)));
 }
 
 /* Within 6e-5. x Phi(x) = max(x, 0) - |x| Phi(-|x|), and the eighth root of that Phi is smooth. */

@@ -53,7 +53,7 @@ typedef struct {
     /* `scratch` has room for one row of bytes, as floats. */
     void (*to_bytes)(CpuBlock x, bool gelu, float *scratch, CpuRows rows);
     void (*to_shorts)(CpuBlock x, bool gelu, int peak, float *scratch, CpuRows rows);
-    /* To base 2, in shorts up to 2^peak_bits. `x` has whole strips. */
+    /* To base 2, in shorts up to 2^peak_bits. `x` has a column for each of them. */
     void (*softmax)(CpuBlock x, int peak_bits, CpuRows rows);
 
     /* Fills `columns` with shorts from the columns of `x`, which has `count` rows. */
@@ -64,10 +64,10 @@ typedef struct {
     /* In their order. `result` may be one of them. */
     void (*sum)(const float *const *terms, int count, size_t size, float *result);
     void (*sigmoid)(const float *x, size_t size, float *result);
-    void (*layer_norm)(const float *x, int size, const float *weight, const float *bias,
-                       float epsilon, float *result);
-    /* One step from the gates' inputs [4,size], which are the sum of the `terms`. */
-    void (*lstm_cell)(const float *const *terms, int count, int size, float *cell, float *state);
+    /* In place. */
+    void (*layer_norm)(float *x, int size, const float *weight, const float *bias, float epsilon);
+    /* One step from the gates' inputs [4,size], which may be read up to a strip past their end. */
+    void (*lstm_cell)(const float *gates, int size, float *cell, float *state);
 } CpuKernels;
 
 extern const CpuKernels cpu_plain, cpu_avx2, cpu_avx_vnni, cpu_avx512, cpu_avx512_vnni, cpu_neon;

@@ -127,11 +127,12 @@ static void columns_to_shorts(CpuBlock x, int count, CpuColumns columns)
     }
 }
 
+/* `size` is a multiple of two vectors. */
 INLINE float largest_of(const float *x, int size)
 {
     Floats largest = all(-FLT_MAX);
-    for (int i = 0; i < size; i += LANES)
-        largest = larger(largest, load(x + i));
+    for (int i = 0; i < size; i += 2 * LANES)
+        largest = larger(largest, larger(load(x + i), load(x + i + LANES)));
     UNROLLED
     for (int distance = 1; distance < LANES; distance *= 2)
         largest = larger(largest, exchanged(largest, distance));
@@ -141,22 +142,24 @@ INLINE float largest_of(const float *x, int size)
 /* The weights are divided by their sum only through the row's scale, so that sum is exact. */
 static void softmax(CpuBlock x, int peak_bits, CpuRows rows)
 {
+    const Ints ones = 0x10001 + (Ints){0};
+    for (ptrdiff_t r = 0; r < rows.count; r++)
+        rows.scales[r] = largest_of(x.values + r * x.stride, x.columns);
     for (ptrdiff_t r = 0; r < rows.count; r++) {
         const float *row = x.values + r * x.stride;
-        float shift = (float)peak_bits - largest_of(row, x.columns);
-        Bits sums = {0};
+        int32_t *groups = rows.groups + r * rows.depth;
+        Floats largest = all(rows.scales[r]);
+        Ints sums = {0};
         for (ptrdiff_t g = 0; g < rows.depth; g += LANES) {
-            Ints parts[2] = {{0}, {0}};
-            UNROLLED
-            for (ptrdiff_t v = 0; v < 2; v++)
-                if (2 * g + v * LANES < x.columns)
-                    parts[v] = rounded(power_of_two(load(row + 2 * g + v * LANES) + shift));
-            sums += (Bits)parts[0] + (Bits)parts[1];
-            store_ints(rows.groups + r * rows.depth + g, as_shorts(parts));
+            Ints weights = as_shorts(
+                (Ints[]){whole_power_of_two(load(row + 2 * g) - largest, peak_bits),
+                         whole_power_of_two(load(row + 2 * g + LANES) - largest, peak_bits)});
+            sums = dot_shorts(sums, ones, weights);
+            store_ints(groups + g, weights);
         }
         UNROLLED
         for (int distance = 1; distance < LANES; distance *= 2)
-            sums += (Bits)exchanged((Floats)sums, distance);
+            sums += (Ints)exchanged((Floats)sums, distance);
         rows.scales[r] = 1 / (float)sums[0];
     }
 }

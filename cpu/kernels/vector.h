@@ -19,7 +19,7 @@ INLINE Floats fused(Floats a, Floats b, Floats c);
 INLINE Floats smaller(Floats a, Floats b);
 INLINE Floats larger(Floats a, Floats b);
 INLINE Ints larger_ints(Ints a, Ints b);
-/* To the nearest, and a half to the even one. */
+/* Of values below 2^22: to the nearest, and a half to the even one. */
 INLINE Ints rounded(Floats x);
 /* Gives lane i the value of lane i ^ distance, a power of two below LANES. */
 INLINE Floats exchanged(Floats x, int distance);

@@ -56,8 +56,7 @@ static GArray *join_field(const GPtrArray *batch, int field)
 typedef struct {
     Scope *scope;
     const IqBert *bert;
-    const GArray *pieces, *lengths;
-    int *starts;
+    GPtrArray *pieces, *wanted; /* a list for each window */
     Tensor *states;
 } Windows;
 
@@ -65,28 +64,40 @@ static void run_window(int index, void *context)
 {
     SCOPE(s);
     const Windows *windows = context;
-    const IqPass pass = {AT_ENGINE, AT_FLOAT32};
-    g_autoptr(GArray) length = g_array_append_val(iq_ints_new(), iq_ints(windows->lengths)[index]);
-    g_autoptr(GArray) pieces = g_array_append_vals(
-        iq_ints_new(), iq_ints(windows->pieces) + windows->starts[index], iq_ints(length)[0]);
-    Tensor x = iq_bert_embed(s, windows->bert, &pass, pieces, length);
-    x = iq_bert_run(s, windows->bert, &pass, length, x, 0, windows->bert->depth);
-    windows->states[index] = at_keep(windows->scope, x);
+    Tensor states = iq_bert_predict(s, windows->bert, &(IqPass){AT_ENGINE, AT_FLOAT32},
+                                    windows->pieces->pdata[index], windows->wanted->pdata[index]);
+    windows->states[index] = at_keep(windows->scope, states);
 }
 
-/* [P,D]. A window goes through all layers on one core, whose cache then holds it. */
-static Tensor run_on_engine(Scope *outer, const IqBert *bert, const GPtrArray *batch)
+/* These `rows` of [P,D], which are sorted. A window goes through all layers on one core, whose
+ * cache then holds it. */
+static Tensor run_on_engine(Scope *outer, const IqBert *bert, const GPtrArray *batch,
+                            const GArray *rows)
 {
     SCOPE(s);
-    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
+    g_autoptr(GArray) all = join_field(batch, IQ_PIECES);
     g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
-    g_autofree int *starts = g_new0(int, lengths->len);
+    g_autoptr(GPtrArray) pieces = iq_int_lists_new();
+    g_autoptr(GPtrArray) wanted = iq_int_lists_new();
+    g_autoptr(GArray) places = iq_ints_new(); /* of each row, among the wanted ones */
+    const int *row = iq_ints(rows);
+    for (int w = 0, start = 0, r = 0, place = -1; w < iq_len(lengths);
+         start += iq_ints(lengths)[w++]) {
+        g_ptr_array_add(
+            pieces, g_array_append_vals(iq_ints_new(), iq_ints(all) + start, iq_ints(lengths)[w]));
+        g_ptr_array_add(wanted, iq_ints_new());
+        for (; r < iq_len(rows) && row[r] < start + iq_ints(lengths)[w]; r++) {
+            if (r == 0 || row[r] != row[r - 1]) {
+                iq_ints_push(wanted->pdata[w], row[r] - start);
+                place++;
+            }
+            iq_ints_push(places, place);
+        }
+    }
     g_autofree Tensor *states = g_new0(Tensor, lengths->len);
-    for (int w = 1; w < iq_len(lengths); w++)
-        starts[w] = starts[w - 1] + iq_ints(lengths)[w - 1];
     iq_run_tasks(AT_ENGINE, iq_len(lengths), run_window,
-                 &(Windows){s, bert, pieces, lengths, starts, states});
-    return atg_cat(outer, states, iq_len(lengths), 0);
+                 &(Windows){s, bert, pieces, wanted, states});
+    return iq_look_up(outer, atg_cat(s, states, iq_len(lengths), 0), places, AT_ENGINE);
 }
 
 /* [P,D] in float16, the type that is stored, so that a result does not depend on the cache. */
@@ -96,12 +107,16 @@ static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass,
     NO_GRAD;
     SCOPE(s);
     const IqBert *bert = encoder->bert;
+    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     if (encoder->fast_bert) {
-        g_autoptr(GArray) states = iq_tensor_floats(run_on_engine(s, encoder->fast_bert, batch));
+        g_autoptr(GArray) rows = iq_ints_new();
+        while (rows->len < pieces->len)
+            iq_ints_push(rows, iq_len(rows));
+        g_autoptr(GArray) states =
+            iq_tensor_floats(run_on_engine(s, encoder->fast_bert, batch, rows));
         return atg_to(outer, iq_floats_tensor(s, states, bert->width, pass.device), AT_FLOAT16);
     }
     pass.encoder_dropout = 0;
-    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
     Tensor x = iq_bert_embed(s, bert, &pass, pieces, lengths);
     return atg_to(outer, iq_bert_run(s, bert, &pass, lengths, x, 0, bert->frozen), AT_FLOAT16);
@@ -150,8 +165,6 @@ static Tensor piece_states(Scope *outer, const IqEncoder *encoder, const IqPass 
 {
     SCOPE(s);
     const IqBert *bert = encoder->bert;
-    if (pass->device == AT_ENGINE)
-        return run_on_engine(outer, bert, batch);
     g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
     g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     bool stored = ((const IqExample *)batch->pdata[0])->states->len > 0;
@@ -178,6 +191,9 @@ Tensor iq_word_states(Scope *outer, const IqModel *model, const IqPass *pass,
         }
         first += example->length;
     }
-    Tensor ends = iq_look_up(s, piece_states(s, model->state, pass, batch), rows, pass->device);
+    Tensor ends =
+        pass->device == AT_ENGINE
+            ? run_on_engine(s, bert, batch, rows)
+            : iq_look_up(s, piece_states(s, model->state, pass, batch), rows, pass->device);
     return atg_reshape(outer, ends, DIMS(-1, (int64_t)2 * bert->width));
 }

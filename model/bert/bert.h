@@ -46,3 +46,6 @@ Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const
 /* Runs layers `first` to `end` - 1 on `x` [P,D]. */
 Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *lengths,
                    Tensor x, int first, int end);
+/* All layers on one window, for the `wanted` rows only, which spares part of the last layer. */
+Tensor iq_bert_predict(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
+                       const GArray *wanted);

@@ -1,8 +1,8 @@
 #include "model/bert/bert.h"
 
-static Tensor normalize(Scope *scope, const IqBert *bert, IqBertNorm norm, Tensor x)
+static Tensor add_and_norm(Scope *scope, const IqBert *bert, IqBertNorm norm, Tensor a, Tensor b)
 {
-    return atg_layer_norm(scope, x, norm.weight, norm.bias, bert->epsilon);
+    return atg_normalize_sum(scope, a, b, norm.weight, norm.bias, bert->epsilon);
 }
 
 Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
@@ -15,14 +15,16 @@ Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const
             iq_ints_push(positions, bert->first_position + t);
     Tensor x = iq_look_up(s, bert->words, pieces, pass->device);
     x = atg_add(s, x, atg_narrow(s, bert->segments, 0, 0, 1));
-    x = atg_add(s, x, iq_look_up(s, bert->positions, positions, pass->device));
-    return atg_dropout(outer, normalize(s, bert, bert->norm, x), pass->encoder_dropout);
+    x = add_and_norm(s, bert, bert->norm, x,
+                     iq_look_up(s, bert->positions, positions, pass->device));
+    return atg_dropout(outer, x, pass->encoder_dropout);
 }
 
 typedef struct {
     const IqBert *bert;
     const IqBertLayer *layer;
     IqPass pass;
+    Tensor wanted; /* the rows of the result, or NO_TENSOR for all */
 } LayerContext;
 
 enum {
@@ -40,11 +42,16 @@ static Tensor run_layer(Scope *outer, const void *data, const Tensor *inputs)
     Tensor h =
         atg_self_attention(s, atg_to(s, inputs[STREAM], context->pass.type), layer->projections,
                            inputs[WINDOWS], context->bert->heads, dropout);
+    Tensor x = inputs[STREAM];
+    if (at_defined(context->wanted)) {
+        x = atg_index_select(s, x, 0, context->wanted);
+        h = atg_index_select(s, h, 0, context->wanted);
+    }
     h = atg_dropout(s, iq_linear(s, layer->output, h), dropout);
-    Tensor x = normalize(s, context->bert, layer->attention_norm, atg_add(s, inputs[STREAM], h));
+    x = add_and_norm(s, context->bert, layer->attention_norm, x, h);
     h = atg_feed_forward(s, atg_to(s, x, context->pass.type), layer->expand, layer->contract);
     h = atg_dropout(s, h, dropout);
-    return normalize(outer, context->bert, layer->output_norm, atg_add(s, x, h));
+    return add_and_norm(outer, context->bert, layer->output_norm, x, h);
 }
 
 Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *lengths,
@@ -60,4 +67,18 @@ Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const G
                       : run_layer(s, &context, inputs));
     }
     return inputs[STREAM];
+}
+
+Tensor iq_bert_predict(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
+                       const GArray *wanted)
+{
+    SCOPE(s);
+    g_autoptr(GArray) length = iq_ints_new();
+    iq_ints_push(length, iq_len(pieces));
+    Tensor x = iq_bert_embed(s, bert, pass, pieces, length);
+    LayerContext last = {bert, &bert->layers[bert->depth - 1], *pass,
+                         iq_ints_tensor(s, wanted, pass->device)};
+    return run_layer(outer, &last,
+                     (Tensor[INPUTS]){iq_bert_run(s, bert, pass, length, x, 0, bert->depth - 1),
+                                      iq_sequences(s, length, pass->device)});
 }

@@ -3,6 +3,7 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
 #include <ATen/ops/lstm.h>
 #include <ATen/ops/zeros.h>
 #include <algorithm>
@@ -113,6 +114,12 @@ Tensor atg_self_attention(Scope *s, Tensor x, const AtLinear projections[3], Ten
                                           1 / std::sqrt(parts[0].size(3)));
         return tch::put(s, unpad(mixed.transpose(1, 2).flatten(2), layout, false, input.size(0)));
     });
+}
+
+Tensor atg_normalize_sum(Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias, double epsilon)
+{
+    RETURN_TENSOR(
+        s, at::layer_norm(get(a).add(get(b)), {get(a).size(-1)}, get(weight), get(bias), epsilon));
 }
 
 Tensor atg_feed_forward(Scope *s, Tensor x, AtLinear expand, AtLinear contract)

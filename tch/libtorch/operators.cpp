@@ -8,7 +8,6 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/gelu.h>
-#include <ATen/ops/layer_norm.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/rms_norm.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -242,11 +241,6 @@ Tensor atg_dropout(Scope *s, Tensor x, double rate)
 Tensor atg_rms_norm(Scope *s, Tensor x, Tensor weight, double epsilon)
 {
     RETURN_TENSOR(s, at::rms_norm(get(x), {get(x).size(-1)}, get(weight), epsilon));
-}
-
-Tensor atg_layer_norm(Scope *s, Tensor x, Tensor weight, Tensor bias, double epsilon)
-{
-    RETURN_TENSOR(s, at::layer_norm(get(x), {get(x).size(-1)}, get(weight), get(bias), epsilon));
 }
 
 at::Tensor tch::attention(const at::Tensor &q, const at::Tensor &k, const at::Tensor &v,

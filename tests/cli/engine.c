@@ -89,3 +89,18 @@ TEST(a_line_of_fifty_thousand_words_without_punctuation_finishes)
     g_autoptr(cJSON) json = cJSON_Parse(line);
     CHECK(cJSON_GetArraySize(iq_json_get(json, "tokens")) == 50000);
 }
+
+TEST(on_a_gpu_the_default_model_finds_what_it_does_on_a_cpu)
+{
+    Outcome narrow = test_shell("inquit predict --device cuda " CORPUS " -o bf16.jsonl");
+    if (strstr(narrow.err, "there is no device cuda")) {
+        printf("skipped: there is no GPU ");
+        return;
+    }
+    CHECK_CONTAINS(narrow.err, "predicting on cuda:0 (");
+    RUN("inquit predict --float32 --device cuda " CORPUS " -o gpu.jsonl");
+    RUN("inquit predict --float32 --device cpu " CORPUS " -o cpu.jsonl");
+    const char *score = "inquit eval --json --gold cpu.jsonl --pred";
+    CHECK_BETWEEN(test_number(RUN("%s gpu.jsonl", score), "joint.f1"), 0.995, 1);
+    CHECK_BETWEEN(test_number(RUN("%s bf16.jsonl", score), "joint.f1"), 0.95, 1);
+}

@@ -165,7 +165,8 @@ static Tensor layer_norm(Draw *draw)
 {
     int width = between(draw, 2, 200);
     Tensor weight = vector(draw, width), bias = vector(draw, width);
-    return atg_layer_norm(draw->scope, matrix(draw, 5, width, 30), weight, bias, 1e-5);
+    Tensor x = matrix(draw, 5, width, 30);
+    return atg_normalize_sum(draw->scope, x, matrix(draw, 5, width, 3), weight, bias, 1e-5);
 }
 
 static Tensor small_operators(Draw *draw)

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from support import ENCODERS, EXAMPLES, download, inquit, load_tokenizer, probe, read_lines
 
 TEXTS = [document["originalText"] for document in read_lines(EXAMPLES / "train.jsonl")]
-INT8_ERROR = 0.1
+INT8_ERROR = 0.08
 
 
 def their_states(folder, windows):
@@ -28,7 +28,6 @@ def check_states(folder, tmp_path, tolerance=1e-4):
     assert (load_file(tmp_path / "float32.safetensors")["value"] - theirs).abs().max() < tolerance
     # Against the spread, since a few channels are large in every state.
     error = (load_file(tmp_path / "int8.safetensors")["value"] - theirs).norm()
-    print("ERR", folder, error / (theirs - theirs.mean(0)).norm())
     assert error < INT8_ERROR * (theirs - theirs.mean(0)).norm()
 
 

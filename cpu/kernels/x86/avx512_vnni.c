@@ -6,17 +6,14 @@ enum {
     UNSIGNED_BYTES = true
 };
 
-/* With the intrinsics, GCC copies each sum to another register at every step. */
 INLINE Ints dot_bytes(Ints sum, Ints row, Ints columns)
 {
-    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(row), "v"(columns));
-    return sum;
+    return (Ints)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)row, (__m512i)columns);
 }
 
 INLINE Ints dot_shorts(Ints sum, Ints row, Ints columns)
 {
-    __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(row), "v"(columns));
-    return sum;
+    return (Ints)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)row, (__m512i)columns);
 }
 
 #include "cpu/kernels/loops.h"

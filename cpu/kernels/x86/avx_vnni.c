@@ -6,7 +6,7 @@ enum {
     UNSIGNED_BYTES = true
 };
 
-/* With the intrinsics, GCC copies each sum to another register at every step. */
+/* Not every compiler has intrinsics for these. */
 INLINE Ints dot_bytes(Ints sum, Ints row, Ints columns)
 {
     __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(row), "x"(columns));
