@@ -1,9 +1,9 @@
 """Times beam search over the dev and test splits, beside Transformers and CTranslate2.
 
 All run random weights of one shape, with 4 beams, and are held to the gold output lengths. Loading
-is left out, and each warms up first. Where the peers differ from inquit it is in their favour: they have no constraints,
-Transformers' later and slower steps count at its fastest one's speed, and CTranslate2 stops each
-batch at its mean length.
+is left out, and each warms up first. Where the peers differ from inquit it is in their favour: they
+have no constraints, Transformers' later and slower steps count at its fastest one's speed, and
+CTranslate2 stops each batch at its mean length.
 """
 
 import argparse

@@ -59,10 +59,14 @@ def training(options: argparse.Namespace) -> str:
 def spans(options: argparse.Namespace) -> str:
     count = 30 if options.device == "cpu" else 10_000
     with tempfile.TemporaryDirectory() as name:
-        articles = common.write_archive(common.read_corpus(options.corpus / "dev"), count, Path(name))
+        articles = common.write_archive(
+            common.read_corpus(options.corpus / "dev"), count, Path(name)
+        )
         command = [INQUIT, "predict", "--device", options.device, "--batch-pieces", 65536]
         output(15, *command, ROOT / "examples/article.txt")
-        seconds = common.seconds_of(lambda: output(40, *command, articles, "-o", f"{name}/out.jsonl"))
+        seconds = common.seconds_of(
+            lambda: output(40, *command, articles, "-o", f"{name}/out.jsonl")
+        )
     return f"{count / seconds:,.0f} articles a second; {count:,} articles"
 
 

@@ -52,7 +52,7 @@ def time_runtime(name: str, folder: Path, setting: Setting, windows: list[Window
 
 
 def best_setting(name: str, folder: Path, windows: list[Window], threads: int) -> Setting:
-    """The sample is from the middle, so that its batches need as little padding as the real ones."""
+    """The sample is of neighbours, so that its batches need as little padding as the real ones."""
     sample = windows[max(len(windows) - SAMPLE_WINDOWS, 0) // 2 :][:SAMPLE_WINDOWS]
     settings = [Setting(size, *way) for size in BATCH_SIZES for way in {(threads, 1), (1, threads)}]
     settings.sort(key=lambda setting: time_runtime(name, folder, setting, sample))
@@ -71,11 +71,15 @@ def build_release() -> Path:
 
 
 def joint_f1(gold: Path, predicted: Path) -> float:
-    scores = subprocess.check_output([INQUIT, "eval", "--json", "--gold", gold, "--pred", predicted])
+    scores = subprocess.check_output(
+        [INQUIT, "eval", "--json", "--gold", gold, "--pred", predicted]
+    )
     return float(100 * json.loads(scores)["joint"]["f1"])
 
 
-def compare(name: str, programs: dict[str, Path], folder: Path, options: argparse.Namespace) -> None:
+def compare(
+    name: str, programs: dict[str, Path], folder: Path, options: argparse.Namespace
+) -> None:
     documents, model = common.read_corpus(options.corpus), ROOT / "pretrained" / name
     windows = apart(windows_of, model, documents)
     systems: dict[str, Callable[[], Cost]] = {}

@@ -29,7 +29,7 @@ class Runtime(NamedTuple):
 
 
 def pad(batch: Batch) -> dict[str, Any]:
-    ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
+    ids: Any = np.zeros((len(batch), max(map(len, batch))), np.int64)
     mask = np.zeros_like(ids)
     for row, window in enumerate(batch):
         ids[row, : len(window)] = window

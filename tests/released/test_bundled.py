@@ -38,5 +38,7 @@ def test_a_bundled_model_keeps_its_score_and_its_predictions(model, tmp_path):
 
 def test_float32_predicts_what_the_release_did():
     articles = sorted((corpus("german-news") / "dev").iterdir())[::7]
-    found = map(json.loads, inquit("predict", "--float32", "--device", "cpu", *articles).splitlines())
+    found = map(
+        json.loads, inquit("predict", "--float32", "--device", "cpu", *articles).splitlines()
+    )
     assert groups_of(found) == pytest.approx(groups_of(read_lines(stored("de-news"))), abs=2e-4)

@@ -11,14 +11,20 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("INQUIT_BUILD", ROOT / "build"))
 EXAMPLES = ROOT / "examples"
-T5_MODELS = ["google-t5/t5-small", "google/flan-t5-small"]
-ENCODERS = [
-    "google-bert/bert-base-multilingual-cased",
-    "deepset/gbert-base",
-    "FacebookAI/roberta-base",
-    "FacebookAI/xlm-roberta-base",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-]
+TOKENIZER_FILES = {
+    "google-t5/t5-small": ["spiece.model", "tokenizer.json"],
+    "google/flan-t5-small": ["spiece.model", "tokenizer.json"],
+    "google-bert/bert-base-multilingual-cased": ["vocab.txt", "tokenizer.json"],
+    "deepset/gbert-base": ["vocab.txt"],
+    "FacebookAI/roberta-base": ["vocab.json", "merges.txt", "tokenizer.json"],
+    "FacebookAI/xlm-roberta-base": ["sentencepiece.bpe.model", "tokenizer.json"],
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": [
+        "sentencepiece.bpe.model",
+        "tokenizer.json",
+    ],
+    "google-bert/bert-base-uncased": ["vocab.txt", "tokenizer.json"],
+}
+T5_MODELS, ENCODERS = list(TOKENIZER_FILES)[:2], list(TOKENIZER_FILES)[2:7]
 
 
 def run(*command, cwd=None):
@@ -42,25 +48,12 @@ def download(name, weights=True):
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
-    def fetch(file):
-        try:
-            return Path(hf_hub_download(name, file)).parent
-        except (HfHubHTTPError, LocalEntryNotFoundError):
-            return None
-
-    for file in [
-        "tokenizer_config.json",
-        "tokenizer.json",
-        "spiece.model",
-        "sentencepiece.bpe.model",
-        "vocab.txt",
-        "vocab.json",
-        "merges.txt",
-    ]:
-        fetch(file)
-    if not (folder := fetch("config.json")) or (weights and not fetch("model.safetensors")):
-        pytest.skip(f"{name} does not download")
-    return folder
+    files = ["config.json", "tokenizer_config.json", *TOKENIZER_FILES[name]]
+    files += ["model.safetensors"] if weights else []
+    try:
+        return [Path(hf_hub_download(name, file)).parent for file in files][0]
+    except (HfHubHTTPError, LocalEntryNotFoundError) as error:
+        pytest.skip(f"{name} does not download: {error}")
 
 
 def load_tokenizer(folder):
