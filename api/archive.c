@@ -32,6 +32,7 @@ static bool admit(Job *job, const IqDocument *document, const GError *failure, I
         failure = unpaired;
     if (failure && job->writer)
         archive->report(failure->message);
+    g_assert(failure || document);
     iq_checksum_string(job->checksum, failure ? NULL : document->name);
     iq_checksum_string(job->checksum, failure ? NULL : document->text);
     archive->inputs++;

@@ -76,7 +76,7 @@ static bool reaches(Amount amount, Amount limit)
 /* Sets a flag that every thread may be waiting for. */
 static void announce(Pipeline *pipeline, bool *flag)
 {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&pipeline->mutex);
+    IQ_LOCK(&pipeline->mutex);
     *flag = true;
     g_cond_broadcast(&pipeline->has_room);
     g_cond_broadcast(&pipeline->has_work);
@@ -87,7 +87,7 @@ static void announce(Pipeline *pipeline, bool *flag)
 static bool enqueue(Pipeline *pipeline, IqOutcome outcome)
 {
     Item *item = g_memdup2(&(Item){outcome}, sizeof *item);
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&pipeline->mutex);
+    IQ_LOCK(&pipeline->mutex);
     g_queue_push_tail(&pipeline->undelivered, item);
     g_queue_push_tail(&pipeline->unclaimed, item);
     count(&pipeline->held, item, 1);
@@ -118,7 +118,7 @@ static void *read_all(void *data)
 static GPtrArray *claim_chunk(Pipeline *pipeline)
 {
     GPtrArray *items = g_ptr_array_new();
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&pipeline->mutex);
+    IQ_LOCK(&pipeline->mutex);
     for (gint64 deadline = 0; !pipeline->has_stopped && !pipeline->has_failed &&
                               !pipeline->has_read_all &&
                               !reaches(pipeline->waiting, pipeline->chunk);) {
@@ -154,7 +154,7 @@ static void predict_chunk(Pipeline *pipeline, const GPtrArray *items)
         iq_ranks_predict(pipeline->group, pipeline->model, documents, NULL, &failure);
     if (!predicted)
         announce(pipeline, &pipeline->has_failed);
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&pipeline->mutex);
+    IQ_LOCK(&pipeline->mutex);
     for (int i = 0, next = 0; i < iq_len(items); i++) {
         Item *item = items->pdata[i];
         item->is_done = true;
@@ -182,7 +182,7 @@ static void *predict_all(void *pipeline)
 /* The first item, if it is done by the deadline. */
 static Item *take_result(Pipeline *pipeline, gint64 deadline, bool *is_over)
 {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&pipeline->mutex);
+    IQ_LOCK(&pipeline->mutex);
     do {
         Item *item = g_queue_peek_head(&pipeline->undelivered);
         if (item && item->is_done) {

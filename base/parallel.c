@@ -1,6 +1,5 @@
 #include "base/parallel.h"
 
-#include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>

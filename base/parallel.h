@@ -2,6 +2,11 @@
  * is no pool that a child of fork could miss. */
 #pragma once
 
+#include <glib.h>
+
+/* Holds a GMutex until the block ends. */
+#define IQ_LOCK(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) lock_ = g_mutex_locker_new(mutex)
+
 /* How many threads may compute at once; by default, one for each core. Set it before any does. */
 void iq_set_threads(int count);
 int iq_threads(void);

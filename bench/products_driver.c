@@ -30,7 +30,7 @@ enum {
 #define LOOP(kernels, instructions, bytes)                                                         \
     if (g_str_equal(ate_kernels(), kernels)) {                                                     \
         for (int i = 0; i < LOOPS; i++)                                                            \
-            __asm__ volatile(instructions::: CLOBBERED);                                           \
+            __asm__ volatile("" instructions "" ::: CLOBBERED);                                    \
         return 2L * LOOPS * SUMS * (bytes);                                                        \
     }
 

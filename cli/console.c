@@ -27,7 +27,7 @@ static int own_rank;
 
 void console_clear(void)
 {
-    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     if (bar_is_visible)
         fputs("\r\033[K", stderr);
     bar_is_visible = false;
@@ -40,7 +40,7 @@ static void print_line(const char *kind, const char *message)
     for (char *c = text; *c; c++)
         if (g_ascii_iscntrl(*c))
             *c = ' ';
-    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     console_clear();
     if (own_rank > 0)
         fprintf(stderr, "inquit: rank %d: %s%s\n", own_rank, kind, text);
@@ -93,7 +93,7 @@ static void draw(const char *line)
 
 static void show_progress(const char *name, gint64 done, gint64 total, const char *detail)
 {
-    g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     double now = iq_seconds();
     if (total > 0 && done >= total) {
         g_hash_table_remove(tasks, name);

@@ -41,6 +41,9 @@ foreach(folder tch train cli ranks corpora)
   add_suite(${folder} inquit_train)
 endforeach()
 
+# The longest start first.
+set_tests_properties(train cli ranks PROPERTIES COST 90)
+
 add_test(NAME unpack COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DTARGET=${corpora}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/unpack.cmake)
 set_tests_properties(unpack PROPERTIES FIXTURES_SETUP corpora)
@@ -59,12 +62,13 @@ target_link_libraries(digests PRIVATE inquit_core)
 add_executable(probe parity/probe.c)
 target_link_libraries(probe PRIVATE inquit_train)
 if(INQUIT_PYTHON)
-  foreach(topic t5 encoders tokenizers metrics)
-    add_test(NAME parity_${topic} COMMAND ${INQUIT_PYTHON} -m pytest
-      ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_${topic}.py)
-    set_tests_properties(parity_${topic} PROPERTIES LABELS parity COST 100 FIXTURES_REQUIRED corpora
-      ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
-  endforeach()
+  # Two processes, since each takes long to import Transformers.
+  set(t5_tests ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_t5.py)
+  add_test(NAME parity_t5 COMMAND ${INQUIT_PYTHON} -m pytest ${t5_tests})
+  add_test(NAME parity_others COMMAND ${INQUIT_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/parity
+    --ignore ${t5_tests})
+  set_tests_properties(parity_t5 parity_others PROPERTIES LABELS parity COST 100
+    FIXTURES_REQUIRED corpora ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   foreach(folder page ranks parser released emulated)
     add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest
       ${CMAKE_CURRENT_SOURCE_DIR}/${folder})

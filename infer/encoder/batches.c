@@ -1,4 +1,5 @@
 /* Predicts examples in batches. The engine gains nothing from those, and takes one on each core. */
+#include "base/parallel.h"
 #include "base/progress.h"
 #include "infer/encoder/encoder.h"
 
@@ -29,7 +30,7 @@ static void run_batch(int index, void *context)
     const GPtrArray *batch = work->batches->pdata[index];
     g_autofree void **results = g_new(void *, batch->len);
     work->predictor(work->model, work->corpus, batch, results);
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&work->mutex);
+    IQ_LOCK(&work->mutex);
     for (int n = 0; n < iq_len(batch); n++)
         g_hash_table_insert(work->found, batch->pdata[n], results[n]);
     if (work->batches->len > 1)

@@ -55,37 +55,6 @@ TEST(predict_repeats_what_training_predicted_and_goes_on_behind_a_bad_document)
     CHECK_CONTAINS(outcome.err, "bad.json:1:");
 }
 
-static double joint_f1(const char *model)
-{
-    return test_number(
-        RUN("inquit predict -m %s " TRAIN " | inquit eval --json --gold " TRAIN " --pred -", model),
-        "joint.f1");
-}
-
-static double size_of(const char *model)
-{
-    return g_ascii_strtod(RUN("wc -c < %s/model.safetensors", model), NULL);
-}
-
-TEST(a_shrunk_model_is_smaller_and_predicts_alike)
-{
-    for (const char *const *method = (const char *[]){"partial", "spans", NULL}; *method;
-         method++) {
-        RUN("inquit train %s", test_tiny_run(*method));
-        RUN("inquit shrink -m run/model -o int8 " TRAIN);
-        RUN("head -n 3 " TRAIN
-            " > few.jsonl; inquit shrink -m run/model -o few --weights fp32 few.jsonl");
-        CHECK(size_of("int8") < 0.45 * size_of("run/model") &&
-              size_of("few") < 0.95 * size_of("run/model"));
-        CHECK_NEAR(joint_f1("int8"), joint_f1("run/model"), 0.02);
-        CHECK_TEXT(RUN("inquit predict -m few few.jsonl"),
-                   RUN("inquit predict -m run/model few.jsonl"));
-        CHECK(test_count(RUN("inquit predict -m few " EXAMPLES("test")), "\n") == 6);
-        REFUSED(1, "already exists", "inquit shrink -m run/model -o few");
-        RUN("rm -r run int8 few tiny");
-    }
-}
-
 TEST(a_head_on_a_frozen_hub_encoder_is_stored_alone)
 {
     RUN("inquit train %s --set train.epochs=1 --set output=start", test_tiny_run("spans"));
@@ -96,13 +65,13 @@ TEST(a_head_on_a_frozen_hub_encoder_is_stored_alone)
     g_unsetenv("HF_HUB_OFFLINE");
     RUN("HF_HOME=home inquit train config.json --set model=org/bert --set pretrained=true");
     CHECK_CONTAINS(test_read("run/model/inquit.json"), "org/bert@" TEST_COMMIT);
-    CHECK(size_of("run/model") < 0.7 * size_of("start/model"));
-    double fetched_anew = joint_f1("run/model");
+    CHECK(test_model_size("run/model") < 0.7 * test_model_size("start/model"));
+    double fetched_anew = test_joint_f1("run/model");
     CHECK(fetched_anew > 0.9 &&
           fetched_anew == test_number(test_read("run/scores.json"), "dev.joint.f1"));
 
     RUN("inquit shrink -m run/model -o whole --weights fp32 " TRAIN "; rm -r www ../huggingface");
-    CHECK(joint_f1("whole") == fetched_anew);
+    CHECK(test_joint_f1("whole") == fetched_anew);
     REFUSED(1, "the encoder of run/model", "inquit predict -m run/model " TRAIN);
 }
 

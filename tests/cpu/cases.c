@@ -135,15 +135,27 @@ static Tensor feed_forward_in_bytes(Draw *draw)
     return feed_forward(draw, 130, between(draw, 505, 600));
 }
 
-static Tensor attention(Draw *draw)
+static Tensor attention(Draw *draw, int heads, int head_width)
 {
-    int heads = between(draw, 1, 3), width = heads * between(draw, 1, 70), rows;
+    int width = heads * head_width, rows;
     Tensor layout = sequences(draw, 300, &rows);
     AtLinear projections[3];
     for (int i = 0; i < 3; i++)
         projections[i] = layer(draw, width, width);
     return atg_self_attention(draw->scope, matrix(draw, rows, width, 2), projections, layout, heads,
                               0);
+}
+
+static Tensor attention_of_any_width(Draw *draw)
+{
+    int heads = between(draw, 1, 3);
+    return attention(draw, heads, between(draw, 1, 70));
+}
+
+static Tensor attention_in_two_bands(Draw *draw)
+{
+    int heads = 2 << between(draw, 0, 2);
+    return attention(draw, heads, 128 / heads);
 }
 
 static Tensor lstm(Draw *draw)
@@ -187,7 +199,8 @@ const Case cases[] = {
     {"linear with one huge channel", linear_with_one_huge_channel, 0.12}, /* 0.4 unrotated */
     {"feed-forward in shorts", feed_forward_in_shorts, 1e-3},
     {"feed-forward in bytes", feed_forward_in_bytes, 0.02},
-    {"attention", attention, 4e-3},
+    {"attention of any width", attention_of_any_width, 4e-3},
+    {"attention in two bands", attention_in_two_bands, 4e-3},
     {"LSTM", lstm, 5e-4},
     {"layer norm", layer_norm, 1e-6},
     {"small operators", small_operators, 1e-5},

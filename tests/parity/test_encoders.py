@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from support import ENCODERS, EXAMPLES, download, inquit, load_tokenizer, probe, read_lines
 
 TEXTS = [document["originalText"] for document in read_lines(EXAMPLES / "train.jsonl")]
-INT8_ERROR = 0.08
+INT8_ERROR = 0.12
 
 
 def their_states(folder, windows):

@@ -47,3 +47,17 @@ int test_count(const char *text, const char *part)
         count++;
     return count;
 }
+
+double test_joint_f1(const char *model)
+{
+    return test_number(
+        RUN("inquit predict -m %s " EXAMPLES("train") " | inquit eval --json --gold " EXAMPLES(
+                "train") " --pred -",
+            model),
+        "joint.f1");
+}
+
+double test_model_size(const char *model)
+{
+    return g_ascii_strtod(RUN("wc -c < %s/model.safetensors", model), NULL);
+}

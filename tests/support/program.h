@@ -21,3 +21,6 @@ const char *test_expect(Outcome outcome, int status, const char *cause, const ch
 /* The number at a dotted path in JSON text. */
 double test_number(const char *json, const char *path);
 int test_count(const char *text, const char *part);
+/* On the training examples. */
+double test_joint_f1(const char *model);
+double test_model_size(const char *model);

@@ -43,10 +43,25 @@ static void check_both_decoders_find_the_same_groups_in_any_batch(void)
         }
 }
 
+static void check_a_shrunk_model_is_smaller_and_predicts_alike(void)
+{
+    RUN("inquit shrink -m run/model -o int8 " EXAMPLES("train"));
+    RUN("head -n 3 %s > few.jsonl; inquit shrink -m run/model -o few --weights fp32 few.jsonl",
+        EXAMPLES("train"));
+    CHECK(test_model_size("int8") < 0.45 * test_model_size("run/model") &&
+          test_model_size("few") < 0.95 * test_model_size("run/model"));
+    CHECK_NEAR(test_joint_f1("int8"), test_joint_f1("run/model"), 0.02);
+    CHECK_TEXT(RUN("inquit predict -m few few.jsonl"),
+               RUN("inquit predict -m run/model few.jsonl"));
+    CHECK(test_count(RUN("inquit predict -m few " EXAMPLES("test")), "\n") == 6);
+    REFUSED(1, "already exists", "inquit shrink -m run/model -o few");
+}
+
 TEST(partial_learns_the_examples)
 {
     CHECK_BETWEEN(learn("partial", "", "dev.joint.f1"), 0.95, 1);
     check_both_decoders_find_the_same_groups_in_any_batch();
+    check_a_shrunk_model_is_smaller_and_predicts_alike();
 }
 
 TEST(partial_learns_the_examples_with_the_full_softmax)
@@ -65,6 +80,7 @@ TEST(spans_learns_the_examples)
 {
     CHECK_BETWEEN(learn("spans", "spans.heads=2 encoder.frozen_layers=1", "dev.joint.f1"), 0.95, 1);
     CHECK_BETWEEN(test_number(test_read("run/scores.json"), "dev.type.f1"), 0.95, 1);
+    check_a_shrunk_model_is_smaller_and_predicts_alike();
 }
 
 TEST(tagger_learns_the_examples)
