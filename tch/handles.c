@@ -133,11 +133,16 @@ void *at_handle_value(Tensor tensor, const AtBackend *backend)
     return slot.backend == backend ? slot.value : NULL;
 }
 
-const AtBackend *at_handle_backend(Tensor tensor)
+static Slot find_defined(Tensor tensor)
 {
     if (!at_defined(tensor))
         at_fail(false, "a tensor is missing");
-    return find(tensor).backend;
+    return find(tensor);
+}
+
+const AtBackend *at_handle_backend(Tensor tensor)
+{
+    return find_defined(tensor).backend;
 }
 
 void at_scope_close(Scope *scope)
@@ -165,9 +170,9 @@ Tensor at_keep(Scope *scope, Tensor tensor)
 
 void at_assign(Tensor slot, Tensor value)
 {
-    if (!at_handle_backend(slot) || !at_handle_backend(value))
+    Slot before = find_defined(slot), after = find_defined(value);
+    if (!before.backend || !after.backend)
         return;
-    Slot before = find(slot), after = find(value);
     after.backend->retain(after.value);
     lock();
     table.slots[slot.index].backend = after.backend;

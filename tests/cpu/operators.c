@@ -38,8 +38,8 @@ TEST(all_kernels_give_the_same_bits)
             for (int k = 1; ate_kernels_available(k); k++) {
                 REQUIRE(ate_choose_kernels(ate_kernels_available(k)));
                 const float *found = run(which, seed, AT_ENGINE, &count);
-                test_check_range(memcmp(found, fastest, count * sizeof(float)), 0, 0, ate_kernels(),
-                                 (int)(which - cases));
+                test_check_range(memcmp(found, fastest, count * sizeof(float)) != 0, 0, 0,
+                                 ate_kernels(), (int)(which - cases));
             }
             ate_choose_kernels(ate_kernels_available(0));
         }
