@@ -19,7 +19,8 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive libxxhash sentencepiece)
+pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive libxxhash)
+pkg_check_modules(SentencePiece REQUIRED IMPORTED_TARGET sentencepiece)
 pkg_check_modules(Curl IMPORTED_TARGET libcurl)
 
 add_library(inquit_options INTERFACE)
@@ -31,17 +32,20 @@ target_compile_options(inquit_options INTERFACE -Wall -Wextra -Wshadow -Wformat=
   $<$<BOOL:${INQUIT_WERROR}>:-Werror>)
 target_link_libraries(inquit_options INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 
+# Apart, since SentencePiece may lie in a prefix whose other headers are not ours.
+add_library(inquit_sentencepiece STATIC data/subword/sentencepiece.cpp)
+target_link_libraries(inquit_sentencepiece PRIVATE inquit_options PkgConfig::Core PkgConfig::SentencePiece)
+
 add_library(inquit_dependencies INTERFACE)
-target_link_libraries(inquit_dependencies INTERFACE inquit_options PkgConfig::Core)
+target_link_libraries(inquit_dependencies INTERFACE inquit_options inquit_sentencepiece PkgConfig::Core)
 if(Curl_FOUND)
   target_compile_definitions(inquit_dependencies INTERFACE IQ_HAVE_CURL)
   target_link_libraries(inquit_dependencies INTERFACE PkgConfig::Curl)
 endif()
 
 function(sources_in variable)
-  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE cpp_patterns)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${c_patterns} ${cpp_patterns})
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
