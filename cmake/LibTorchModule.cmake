@@ -20,4 +20,4 @@ set_target_properties(inquit_libtorch PROPERTIES PREFIX "" OUTPUT_NAME inquit-li
 
 find_package(HDF5 REQUIRED COMPONENTS C)
 set_source_files_properties(train/example_file.c PROPERTIES COMPILE_DEFINITIONS IQ_HAVE_HDF5)
-target_link_libraries(inquit_train PRIVATE HDF5::HDF5)
+target_link_libraries(inquit_train PRIVATE hdf5::hdf5)
