@@ -29,7 +29,7 @@ def output(limit: float, *command: object) -> str:
 
 
 def tests(options: argparse.Namespace) -> str:
-    report = "".join(output(30, ROOT / f"build/tests/test_{s}", "on_a_gpu") for s in SUITES)
+    report = "".join(output(25, ROOT / f"build/tests/test_{s}", "on_a_gpu") for s in SUITES)
     print(report, file=sys.stderr)
     if "skipped" in report and options.device != "cpu":
         raise ValueError("a test found no GPU")

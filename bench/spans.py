@@ -3,7 +3,7 @@
 inquit goes from files to JSON Lines, loading included. A runtime gets only the same encoder layers
 in int8 and the same pieces, already tokenized, sorted by length and in memory. It runs no head and
 writes nothing, and its loading is left out. Its batch size, and its way to use the threads, are the
-best on a sample. After a warm-up all take turns, and each figure is the median of the rounds.
+best on a sample. All take turns, each after a warm-up, and a figure is the median of the rounds.
 """
 
 import argparse
@@ -25,6 +25,7 @@ from common.runtimes import RUNTIMES, Batch
 from common.windows import Window, operations, windows_of
 
 RELEASE, RELEASE_COMMIT = "inquit 0.1.0", "fa66d4a"
+ARTICLE = ROOT / "examples/article.txt"
 BATCH_SIZES = [1, 2, 4, 8]
 SAMPLE_WINDOWS, FINALISTS = 16, 3
 COLD_STARTS = 11
@@ -60,6 +61,14 @@ def best_setting(name: str, folder: Path, windows: list[Window], threads: int) -
     return min(finalists, key=lambda setting: time_runtime(name, folder, setting, windows[::3]))
 
 
+def time_program(
+    program: Path, model: str, warm_up: Path, output: Path, options: argparse.Namespace
+) -> Cost:
+    command = ["predict", "-m", model, "--device", "cpu", "--threads", str(options.threads)]
+    measure(*command, warm_up, "-o", output, program=program)
+    return measure(*command, options.corpus, "-o", output, program=program)
+
+
 def build_release() -> Path:
     folder = ROOT / f"build-{RELEASE_COMMIT}"
     if not folder.exists():
@@ -84,10 +93,10 @@ def compare(
     windows = apart(windows_of, model, documents)
     systems: dict[str, Callable[[], Cost]] = {}
     for system, program in programs.items():
-        command = ["predict", "-m", name, "--device", "cpu", "--threads", str(options.threads)]
-        command += [options.corpus, "-o", str(folder / f"{system}.jsonl")]
-        systems[system] = partial(measure, *command, program=program)
-        measure(*command[:-3], ROOT / "examples/article.txt", program=program)
+        # The release reads all its weights for any article, and is slow enough as it is.
+        warm_up = ARTICLE if system == RELEASE else options.corpus
+        output = folder / f"{system}.jsonl"
+        systems[system] = partial(time_program, program, name, warm_up, output, options)
     settings = {}
     for runtime in options.runtimes:
         (own := folder / runtime).mkdir()
@@ -122,7 +131,7 @@ def compare(
 def cold_starts(models: list[str], programs: dict[str, Path]) -> None:
     print("\n| One article, in a new process | Seconds | Peak MiB |\n|---|--:|--:|")
     for model, (system, program) in itertools.product(models, programs.items()):
-        command = ["predict", "-m", model, "--device", "cpu", str(ROOT / "examples/article.txt")]
+        command = ["predict", "-m", model, "--device", "cpu", str(ARTICLE)]
         costs = sorted(measure(*command, program=program) for _ in range(COLD_STARTS))
         seconds, peak = costs[COLD_STARTS // 2]
         print(f"| `{model}`, {system} | {seconds:.2f} | {peak:.0f} |", flush=True)

@@ -39,6 +39,16 @@ def random_mt5(folder):
     return model.eval()
 
 
+def first_layers(name, folder):
+    """The others repeat them, and only take time."""
+    folder.mkdir()
+    for file in ["spiece.model", "tokenizer_config.json"]:
+        shutil.copy(download(name) / file, folder)
+    return transformers.AutoModelForSeq2SeqLM.from_pretrained(
+        download(name), num_layers=2, num_decoder_layers=2
+    )
+
+
 def save_bin_shards(model, folder):
     state = model.state_dict()
     where = {name: f"pytorch_model-0000{i % 2 + 1}-of-00002.bin" for i, name in enumerate(state)}
@@ -142,9 +152,8 @@ def check_training(folder, model, examples, losses, candidates):
     ],
 )
 def test_logits_gradients_ten_steps_and_the_best_beam(name, method, softmax, tmp_path):
-    origin = tmp_path / "mt5" if name == "mt5" else download(name)
-    if name == "mt5":
-        random_mt5(origin).save_pretrained(origin)
+    origin = tmp_path / "origin"
+    (random_mt5(origin) if name == "mt5" else first_layers(name, origin)).save_pretrained(origin)
     losses, examples = train(tmp_path, origin, method, softmax)
 
     model = load(tmp_path / "start")

@@ -56,6 +56,7 @@ def download(name, weights=True):
         pytest.skip(f"{name} does not download: {error}")
 
 
+@functools.cache
 def load_tokenizer(folder):
     """Transformers' tokenizer, for words that follow a space."""
     import transformers
