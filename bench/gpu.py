@@ -19,6 +19,7 @@ import common
 from common import INQUIT, ROOT
 
 PAGE = ROOT / "docs/performance.md"
+NO_LIMIT = 0
 SUITES = ["infer", "cli", "ranks"]
 
 
@@ -40,6 +41,7 @@ def t5(name: str, limit: int, documents: int, options: argparse.Namespace) -> An
     flags = ["--device", options.device, "--corpus", options.corpus, "--threads", options.threads]
     flags += ["--quick", "--documents", 2 if options.device == "cpu" else 2 * documents]
     script = ROOT / f"bench/{name}.py"
+    limit = NO_LIMIT if options.device == "cpu" else limit
     return json.loads(output(limit, sys.executable, script, "--json", "--rounds", 1, *flags))
 
 
