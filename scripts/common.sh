@@ -4,7 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/inquit/venv
 build_packages=(build-essential cmake ninja-build pkg-config libglib2.0-dev libcjson-dev
-    libarchive-dev libcurl4-openssl-dev libsentencepiece-dev libxxhash-dev)
+    libarchive-dev libcurl4-openssl-dev libsentencepiece-dev libxxhash-dev libxml2-dev libcmark-dev
+    libxlsxwriter-dev)
 libtorch_packages=(libhdf5-dev libgloo-dev)
 test_packages=(libcunit1-dev xz-utils)
 # The kernels for Arm are tested in an emulator.
