@@ -19,20 +19,94 @@ say() {
     echo "inquit: $*" >&2
 }
 
-# Without apt nothing is installed, and CMake names what it misses.
+# For each of Debian's packages that a machine may have from elsewhere: a command that succeeds then.
+declare -A probes=(
+    [build-essential]='has_compilers' [cmake]='type cmake' [ninja-build]='type ninja'
+    [pkg-config]='type pkg-config' [python3-venv]='python3 -m ensurepip --version'
+    [libglib2.0-dev]='has_module glib-2.0' [libcjson-dev]='has_module libcjson'
+    [libarchive-dev]='has_module libarchive' [libcurl4-openssl-dev]='has_curl'
+    [libsentencepiece-dev]='has_module sentencepiece' [libxxhash-dev]='has_module libxxhash'
+    [libxml2-dev]='has_module libxml-2.0' [libcmark-dev]='has_module libcmark'
+    [libxlsxwriter-dev]='has_module xlsxwriter' [libhdf5-dev]='has_module hdf5'
+    [libgloo-dev]='has_header gloo/context.h' [libcunit1-dev]='has_module cunit'
+    [xz-utils]='type xz' [clang-format]='type clang-format' [clang-tidy]='type clang-tidy'
+    [shellcheck]='type shellcheck'
+)
+# What conda-forge calls those that a build needs.
+declare -A conda_names=(
+    [build-essential]='c-compiler cxx-compiler' [cmake]=cmake [ninja-build]=ninja
+    [pkg-config]=pkg-config [libglib2.0-dev]=glib [libcjson-dev]=cjson [libarchive-dev]=libarchive
+    [libcurl4-openssl-dev]=libcurl [libsentencepiece-dev]=libsentencepiece [libxxhash-dev]=xxhash
+    [libxml2-dev]=libxml2-devel [libcmark-dev]=cmark [libxlsxwriter-dev]=libxlsxwriter
+    [libhdf5-dev]=hdf5
+)
+
+dpkg_has() {
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Takes a subfolder, and lists that of each prefix in which CMake will look, as a search path.
+in_prefixes() {
+    [[ ! ${CMAKE_PREFIX_PATH:-} ]] || echo "${CMAKE_PREFIX_PATH//:/\/$1:}/$1"
+}
+
+has_module() {
+    local path=${PKG_CONFIG_PATH:-} folder
+    for folder in lib lib64 share; do
+        path+=:$(in_prefixes $folder/pkgconfig)
+    done
+    PKG_CONFIG_PATH=$path pkg-config --exists "$1"
+}
+
+has_header() {
+    CPATH=${CPATH:-}:$(in_prefixes include) "${CC:-cc}" -E -x c - <<<"#if !__has_include(<$1>)
+#error
+#endif"
+}
+
+has_compilers() {
+    "${CC:-cc}" --version && "${CXX:-c++}" --version
+}
+
+# Debian's three builds exclude each other, and any will do.
+has_curl() {
+    has_module libcurl || dpkg_has libcurl4-gnutls-dev || dpkg_has libcurl4-nss-dev
+}
+
+# sudo asks for a password only at a terminal, and only of those whom it is likely to admit.
+can_sudo() {
+    sudo -n true 2>/dev/null || { [[ -t 2 && $(id -nG) =~ sudo|wheel|admin ]] && sudo -v; }
+}
+
+# The build goes on, since it can do without some packages, and may find others in ways of its own.
+say_how_to_install() {
+    local package from_conda=()
+    for package; do
+        from_conda+=(${conda_names[$package]:+"${conda_names[$package]}"})
+    done
+    say "not found, by Debian's names: $*"
+    say "as root: apt-get install --no-remove $*"
+    ((!${#from_conda[@]})) || say "without root: conda create -p DIR -c conda-forge ${from_conda[*]};" \
+        "conda activate DIR; export CMAKE_PREFIX_PATH=DIR"
+    say "trying without them"
+}
+
+# Installs with apt what is nowhere to be found, unless that would remove anything.
 need_system_packages() {
-    command -v apt-get >/dev/null || return 0
     local package missing=() as_root=()
     for package; do
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-            missing+=("$package")
+        dpkg_has "$package" || ${probes[$package]:-false} &>/dev/null || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
+    [[ $(id -u) == 0 ]] || as_root=(sudo)
+    if ! type apt-get &>/dev/null || { ((${#as_root[@]})) && ! can_sudo; }; then
+        say_how_to_install "${missing[@]}"
+        return
+    fi
     say "installing with apt: ${missing[*]}"
     "${as_root[@]}" apt-get update -qq </dev/null >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+        apt-get install -qq -y --no-remove --no-install-recommends "${missing[@]}" </dev/null >/dev/null
 }
 
 # Takes pip's arguments. The environment also sees the packages of the Python that made it.

@@ -52,6 +52,8 @@ set_tests_properties(corpora PROPERTIES FIXTURES_REQUIRED corpora)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(install PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;HF_HUB_OFFLINE=1")
 
+add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh)
+
 # Only compiled here; scripts/fuzz links and runs it.
 add_library(fuzz_target OBJECT fuzz/target.c)
 target_link_libraries(fuzz_target PRIVATE inquit_dependencies)
