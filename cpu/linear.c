@@ -151,8 +151,8 @@ void cpu_project(const float *x, int count, const CpuLinear *layer, float *resul
     for (int first = 0; first < count && !at_failed(); first += ROWS_AT_ONCE) {
         CpuRows rows = cpu_encode(&input, x + first * inputs, inputs,
                                   cpu_min(count - first, ROWS_AT_ONCE), false);
-        cpu_kernels()->multiply(rows, layer->weight, layer->bias,
-                                (CpuBlock){result + first * outputs, (int)outputs, outputs});
+        cpu_multiply_from(rows, layer, 0,
+                          (CpuBlock){result + first * outputs, (int)outputs, outputs});
     }
 }
 

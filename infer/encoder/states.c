@@ -53,6 +53,54 @@ static GArray *join_field(const GPtrArray *batch, int field)
     return joined;
 }
 
+/* A batch's windows, one after another. */
+typedef struct {
+    GArray *pieces, *lengths;
+} Joined;
+
+static Joined join(const GPtrArray *batch)
+{
+    return (Joined){join_field(batch, IQ_PIECES), join_field(batch, IQ_WINDOW_LENGTHS)};
+}
+
+static void joined_clear(Joined *joined)
+{
+    g_array_unref(joined->pieces);
+    g_array_unref(joined->lengths);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Joined, joined_clear)
+
+/* A list of pieces for each window. */
+static GPtrArray *split_pieces(const Joined *joined)
+{
+    GPtrArray *pieces = iq_int_lists_new();
+    const int *lengths = iq_ints(joined->lengths);
+    for (int w = 0, start = 0; w < iq_len(joined->lengths); start += lengths[w++])
+        g_ptr_array_add(pieces, g_array_append_vals(iq_ints_new(), iq_ints(joined->pieces) + start,
+                                                    lengths[w]));
+    return pieces;
+}
+
+/* For each window, the distinct ones of the sorted `rows` that lie in it, counted from its start.
+ * Appends to `places` where each row is among all of those. */
+static GPtrArray *deal_rows(const GArray *rows, const GArray *lengths, GArray *places)
+{
+    GPtrArray *wanted = iq_int_lists_new();
+    const int *row = iq_ints(rows);
+    int r = 0, place = -1;
+    for (int w = 0, start = 0; w < iq_len(lengths); start += iq_ints(lengths)[w++]) {
+        g_ptr_array_add(wanted, iq_ints_new());
+        for (; r < iq_len(rows) && row[r] < start + iq_ints(lengths)[w]; r++) {
+            if (r == 0 || row[r] != row[r - 1]) {
+                iq_ints_push(wanted->pdata[w], row[r] - start);
+                place++;
+            }
+            iq_ints_push(places, place);
+        }
+    }
+    return wanted;
+}
+
 typedef struct {
     Scope *scope;
     const IqBert *bert;
@@ -71,55 +119,37 @@ static void run_window(int index, void *context)
 
 /* These `rows` of [P,D], which are sorted. A window goes through all layers on one core, whose
  * cache then holds it. */
-static Tensor run_on_engine(Scope *outer, const IqBert *bert, const GPtrArray *batch,
+static Tensor run_on_engine(Scope *outer, const IqBert *bert, const Joined *joined,
                             const GArray *rows)
 {
     SCOPE(s);
-    g_autoptr(GArray) all = join_field(batch, IQ_PIECES);
-    g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
-    g_autoptr(GPtrArray) pieces = iq_int_lists_new();
-    g_autoptr(GPtrArray) wanted = iq_int_lists_new();
-    g_autoptr(GArray) places = iq_ints_new(); /* of each row, among the wanted ones */
-    const int *row = iq_ints(rows);
-    for (int w = 0, start = 0, r = 0, place = -1; w < iq_len(lengths);
-         start += iq_ints(lengths)[w++]) {
-        g_ptr_array_add(
-            pieces, g_array_append_vals(iq_ints_new(), iq_ints(all) + start, iq_ints(lengths)[w]));
-        g_ptr_array_add(wanted, iq_ints_new());
-        for (; r < iq_len(rows) && row[r] < start + iq_ints(lengths)[w]; r++) {
-            if (r == 0 || row[r] != row[r - 1]) {
-                iq_ints_push(wanted->pdata[w], row[r] - start);
-                place++;
-            }
-            iq_ints_push(places, place);
-        }
-    }
-    g_autofree Tensor *states = g_new0(Tensor, lengths->len);
-    iq_run_tasks(AT_ENGINE, iq_len(lengths), run_window,
-                 &(Windows){s, bert, pieces, wanted, states});
-    return iq_look_up(outer, atg_cat(s, states, iq_len(lengths), 0), places, AT_ENGINE);
+    int count = iq_len(joined->lengths);
+    g_autoptr(GArray) places = iq_ints_new();
+    g_autoptr(GPtrArray) pieces = split_pieces(joined);
+    g_autoptr(GPtrArray) wanted = deal_rows(rows, joined->lengths, places);
+    g_autofree Tensor *states = g_new0(Tensor, count);
+    iq_run_tasks(AT_ENGINE, count, run_window, &(Windows){s, bert, pieces, wanted, states});
+    return iq_look_up(outer, atg_cat(s, states, count, 0), places, AT_ENGINE);
 }
 
 /* [P,D] in float16, the type that is stored, so that a result does not depend on the cache. */
-static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass,
-                         const GPtrArray *batch)
+static Tensor run_frozen(Scope *outer, const IqEncoder *encoder, IqPass pass, const Joined *joined)
 {
     NO_GRAD;
     SCOPE(s);
     const IqBert *bert = encoder->bert;
-    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     if (encoder->fast_bert) {
         g_autoptr(GArray) rows = iq_ints_new();
-        while (rows->len < pieces->len)
+        while (rows->len < joined->pieces->len)
             iq_ints_push(rows, iq_len(rows));
         g_autoptr(GArray) states =
-            iq_tensor_floats(run_on_engine(s, encoder->fast_bert, batch, rows));
+            iq_tensor_floats(run_on_engine(s, encoder->fast_bert, joined, rows));
         return atg_to(outer, iq_floats_tensor(s, states, bert->width, pass.device), AT_FLOAT16);
     }
     pass.encoder_dropout = 0;
-    g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
-    Tensor x = iq_bert_embed(s, bert, &pass, pieces, lengths);
-    return atg_to(outer, iq_bert_run(s, bert, &pass, lengths, x, 0, bert->frozen), AT_FLOAT16);
+    Tensor x = iq_bert_embed(s, bert, &pass, joined->pieces, joined->lengths);
+    return atg_to(outer, iq_bert_run(s, bert, &pass, joined->lengths, x, 0, bert->frozen),
+                  AT_FLOAT16);
 }
 
 bool iq_encoder_precompute(const IqModel *model, const GPtrArray *examples, GError **error)
@@ -133,7 +163,8 @@ bool iq_encoder_precompute(const IqModel *model, const GPtrArray *examples, GErr
     for (int b = 0; bert->frozen > 0 && b < iq_len(batches) && !at_failed(); b++) {
         SCOPE(s);
         const GPtrArray *batch = batches->pdata[b];
-        Tensor states = run_frozen(s, model->state, model->pass, batch);
+        g_auto(Joined) joined = join(batch);
+        Tensor states = run_frozen(s, model->state, model->pass, &joined);
         for (int n = 0, row = 0; n < iq_len(batch); n++) {
             IqExample *example = batch->pdata[n];
             GArray *stored = g_array_set_size(example->states, example->length * bert->width);
@@ -161,19 +192,17 @@ static Tensor stored_states(Scope *outer, const IqBert *bert, const GPtrArray *b
 
 /* [P,D] */
 static Tensor piece_states(Scope *outer, const IqEncoder *encoder, const IqPass *pass,
-                           const GPtrArray *batch)
+                           const GPtrArray *batch, const Joined *joined)
 {
     SCOPE(s);
     const IqBert *bert = encoder->bert;
-    g_autoptr(GArray) lengths = join_field(batch, IQ_WINDOW_LENGTHS);
-    g_autoptr(GArray) pieces = join_field(batch, IQ_PIECES);
     bool stored = ((const IqExample *)batch->pdata[0])->states->len > 0;
     Tensor x = stored             ? stored_states(s, bert, batch, pass->device)
-               : bert->frozen > 0 ? run_frozen(s, encoder, *pass, batch)
-                                  : iq_bert_embed(s, bert, pass, pieces, lengths);
+               : bert->frozen > 0 ? run_frozen(s, encoder, *pass, joined)
+                                  : iq_bert_embed(s, bert, pass, joined->pieces, joined->lengths);
     if (bert->frozen == bert->depth)
         return atg_to(outer, x, AT_FLOAT32);
-    return iq_bert_run(outer, bert, pass, lengths, atg_to(s, x, AT_FLOAT32), bert->frozen,
+    return iq_bert_run(outer, bert, pass, joined->lengths, atg_to(s, x, AT_FLOAT32), bert->frozen,
                        bert->depth);
 }
 
@@ -191,9 +220,10 @@ Tensor iq_word_states(Scope *outer, const IqModel *model, const IqPass *pass,
         }
         first += example->length;
     }
-    Tensor ends =
-        pass->device == AT_ENGINE
-            ? run_on_engine(s, bert, batch, rows)
-            : iq_look_up(s, piece_states(s, model->state, pass, batch), rows, pass->device);
+    g_auto(Joined) joined = join(batch);
+    Tensor ends = pass->device == AT_ENGINE
+                      ? run_on_engine(s, bert, &joined, rows)
+                      : iq_look_up(s, piece_states(s, model->state, pass, batch, &joined), rows,
+                                   pass->device);
     return atg_reshape(outer, ends, DIMS(-1, (int64_t)2 * bert->width));
 }
