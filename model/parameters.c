@@ -1,7 +1,7 @@
 #include "model/parameters.h"
 
-#include "base/file.h"
 #include "model/engine_weights.h"
+#include "model/weights/integrity.h"
 
 static void parameter_clear(void *parameter)
 {
@@ -157,7 +157,10 @@ bool iq_weights_restore(const IqWeights *weights, const char *name, Tensor targe
 static char *make_header(const IqParameters *parameters, const cJSON *metadata)
 {
     g_autoptr(cJSON) header = cJSON_CreateObject();
-    cJSON *notes = metadata ? cJSON_Duplicate(metadata, true) : cJSON_CreateObject();
+    cJSON *notes = iq_summed_metadata_new();
+    const cJSON *note;
+    cJSON_ArrayForEach (note, metadata)
+        cJSON_AddStringToObject(notes, note->string, note->valuestring);
     cJSON_AddStringToObject(notes, "format", "pt"); /* Transformers asks for it */
     cJSON_AddItemToObject(header, "__metadata__", notes);
     int64_t offsets[2] = {0, 0}, shape[IQ_MAX_RANK];
@@ -183,20 +186,19 @@ bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, c
     g_autoptr(IqOutput) output = iq_output_open(path, error);
     if (!output)
         return false;
-    FILE *stream = iq_output_stream(output);
     g_autofree char *header = make_header(parameters, metadata);
-    guint64 header_size = strlen(header);
-    fwrite(&header_size, sizeof header_size, 1, stream);
-    fputs(header, stream);
+    g_auto(IqSummedWriter) writer = iq_summed_writer_start(iq_output_stream(output), header);
     for (int i = 0; i < iq_len(parameters->list); i++) {
         Tensor value = iq_parameter_at(parameters, i)->value;
         int64_t count = at_count(value);
         AtType type = at_type(value);
         g_autofree void *data = g_malloc0_n(count + 1, iq_type_size(type));
         at_to_data(value, type, data, count);
-        fwrite(data, iq_type_size(type), count, stream);
+        iq_summed_write(&writer, data, count * iq_type_size(type));
     }
-    return iq_check_tensors(error) && iq_output_commit(output, error);
+    return iq_check_tensors(error) &&
+           (iq_summed_writer_finish(&writer) || iq_fail_errno(error, "write", path)) &&
+           iq_output_commit(output, error);
 }
 
 static bool can_borrow(const IqStoredTensor *stored)

@@ -49,7 +49,7 @@ const IqStoredTensor *iq_weights_scales(const IqWeights *weights, const char *na
 void iq_parameters_add_stored(IqParameters *parameters, const char *name, Tensor value,
                               AtType type);
 
-/* Writes a safetensors file. `metadata` maps to strings, or is NULL. */
+/* Writes a safetensors file with its checksum. `metadata` maps to strings, or is NULL. */
 bool iq_parameters_save(const IqParameters *parameters, const cJSON *metadata, const char *path,
                         GError **error);
 /* Overwrites `target` with the stored tensor of this name and its shape. */

@@ -85,7 +85,8 @@ static bool keep_member(const char *name, GBytes *content, void *members,
 
 static bool read_zip(IqWeights *weights, GBytes *file, GHashTable *members, GError **error)
 {
-    if (!iq_archive_read(file, (gint64)g_bytes_get_size(file), keep_member, members, error))
+    if (!iq_stored_zip_map(file, members) &&
+        !iq_archive_read(file, (gint64)g_bytes_get_size(file), keep_member, members, error))
         return iq_fail_at(error, "the file is truncated or damaged: ");
     GBytes *description = g_hash_table_lookup(members, "data.pkl");
     if (!description)

@@ -1,7 +1,9 @@
 #include "model/weights/weights.h"
 
 #include "base/array.h"
-#include "base/file.h"
+#include "model/weights/integrity.h"
+
+#include <sys/mman.h>
 
 const IqWeightFormat iq_weight_formats[] = {
     {"model.safetensors", "model.safetensors.index.json"},
@@ -78,8 +80,12 @@ static bool read_file(IqWeights *weights, const char *path, GError **error)
     if (!file)
         return false;
     g_ptr_array_add(weights->buffers, file);
-    bool ok = iq_has_extension(path, ".safetensors") ? iq_safetensors_read(weights, file, error)
-                                                     : iq_torch_file_read(weights, file, error);
+    bool ok = iq_has_extension(path, ".safetensors")
+                  ? iq_safetensors_read(weights, file, error) &&
+                        iq_verify_checksum(path, file, weights->metadata, error)
+                  : iq_torch_file_read(weights, file, error);
+    /* A checksum has touched every page, of which a network may need few. */
+    madvise((void *)g_bytes_get_data(file, NULL), g_bytes_get_size(file), MADV_DONTNEED);
     return ok || iq_fail_at(error, "%s: ", path);
 }
 

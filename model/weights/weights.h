@@ -1,4 +1,5 @@
-/* The tensors in a weight file, checked against its size but not yet copied. Needs no libtorch. */
+/* The tensors in a weight file, checked against its size and any checksum, but not yet copied.
+ * Needs no libtorch. */
 #pragma once
 
 #include "base/json.h"
@@ -49,5 +50,8 @@ bool iq_weights_add(IqWeights *weights, const char *name, IqStoredTensor tensor,
                     size_t size, GError **error);
 bool iq_safetensors_read(IqWeights *weights, GBytes *file, GError **error);
 bool iq_torch_file_read(IqWeights *weights, GBytes *file, GError **error);
+/* Maps the base name of each member of a zip archive to its bytes within `file`. False if one is
+ * compressed, or the archive is damaged. */
+bool iq_stored_zip_map(GBytes *file, GHashTable *members);
 /* The name of a type in a safetensors header. */
 const char *iq_safetensors_type_name(AtType type);

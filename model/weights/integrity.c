@@ -1,0 +1,84 @@
+#include "model/weights/integrity.h"
+
+#include <inttypes.h>
+
+#define KEY "inquit_xxh3"
+#define BLANK "0000000000000000"
+#define SPELLING "%016" PRIx64
+
+enum {
+    DIGITS = sizeof BLANK - 1
+};
+
+cJSON *iq_summed_metadata_new(void)
+{
+    cJSON *metadata = cJSON_CreateObject();
+    cJSON_AddStringToObject(metadata, KEY, BLANK);
+    return metadata;
+}
+
+IqSummedWriter iq_summed_writer_start(FILE *stream, const char *header)
+{
+    guint64 size = strlen(header);
+    const char *blank = strstr(header, BLANK);
+    IqSummedWriter writer = {stream, XXH3_createState(), (off_t)sizeof size + (blank - header)};
+    XXH3_64bits_reset(writer.state);
+    fwrite(&size, sizeof size, 1, stream);
+    fwrite(header, 1, blank + DIGITS - header, stream);
+    iq_summed_write(&writer, blank + DIGITS, strlen(blank + DIGITS));
+    return writer;
+}
+
+void iq_summed_write(IqSummedWriter *writer, const void *data, size_t size)
+{
+    XXH3_64bits_update(writer->state, data, size);
+    fwrite(data, 1, size, writer->stream);
+}
+
+bool iq_summed_writer_finish(IqSummedWriter *writer)
+{
+    return fseeko(writer->stream, writer->place, SEEK_SET) == 0 &&
+           fprintf(writer->stream, SPELLING, XXH3_64bits_digest(writer->state)) == DIGITS;
+}
+
+void iq_summed_writer_clear(IqSummedWriter *writer)
+{
+    XXH3_freeState(writer->state);
+}
+
+static bool matches(const char *checksum, const char *data, size_t size)
+{
+    g_autofree char *found = g_strdup_printf(SPELLING, XXH3_64bits(data, size));
+    return g_str_equal(found, checksum);
+}
+
+static bool verify_inner(const char *checksum, const char *data, size_t size, GError **error)
+{
+    const char *place = strlen(checksum) == DIGITS ? memmem(data, size, checksum, DIGITS) : NULL;
+    return (place && matches(checksum, place + DIGITS, data + size - (place + DIGITS))) ||
+           iq_fail_input(error,
+                         "the file is damaged: it does not match its checksum. Restore it "
+                         "or, if you changed it yourself, drop \"" KEY "\" from its metadata");
+}
+
+static bool verify_beside(const char *path, const char *data, size_t size, GError **error)
+{
+    g_autofree char *beside = g_strconcat(path, ".xxh3", NULL), *checksum = NULL;
+    if (!g_file_test(beside, G_FILE_TEST_EXISTS))
+        return true;
+    return g_file_get_contents(beside, &checksum, NULL, error) &&
+           (matches(g_strstrip(checksum), data, size) ||
+            iq_fail_input(error,
+                          "the file is damaged: it does not match its checksum. Restore it or, if "
+                          "you changed it yourself, delete %s",
+                          beside));
+}
+
+bool iq_verify_checksum(const char *path, GBytes *file, const cJSON *metadata, GError **error)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(file, &size);
+    const char *checksum = iq_json_string(metadata, KEY, NULL);
+    return checksum ? verify_inner(checksum, data, size, error)
+                    : verify_beside(path, data, size, error);
+}
