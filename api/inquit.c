@@ -52,8 +52,7 @@ IqPredictor *iq_predictor_load(const char *model, const char *device, IqError **
     GError *cause = NULL;
     int index = AT_CPU;
     IqModel *loaded = iq_device_parse(device ? device : "auto", &index, &cause)
-                          ? iq_model_load(model ? model : IQ_DEFAULT_MODEL,
-                                          iq_device_for_prediction(index), &cause)
+                          ? iq_model_load(model, iq_device_for_prediction(index), &cause)
                           : NULL;
     return loaded ? g_memdup2(&(IqPredictor){loaded, iq_segmenter_new()}, sizeof(IqPredictor))
                   : fail(cause, error);

@@ -12,42 +12,38 @@ void iq_http_reply_free(IqHttpReply *reply)
     g_free(reply);
 }
 
+const char *iq_http_header(const IqHttpReply *reply, const char *name)
+{
+    const char *value = g_hash_table_lookup(reply->headers, name);
+    return value ? value : "";
+}
+
 #ifdef IQ_HAVE_CURL
 
 #include <curl/curl.h>
 #include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
-
 enum {
     CONNECT_SECONDS = 10,
     STALL_SECONDS = 300,
     MAX_REDIRECTS = 10,
+    LONGEST_PAUSE_SECONDS = 300, /* that a server may ask for */
     RANGE_NOT_SATISFIABLE = 416,
 };
 
-static CURL *request_new(const char *url, const char *token)
-{
-    CURL *curl = curl_easy_init();
-    curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "inquit/" IQ_VERSION);
-    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "identity");
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-    if (token) {
-        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token);
-    }
-    return curl;
-}
+typedef struct {
+    const char *url;
+    CURL *curl;
+    CURLcode code; /* this and the reply are those of the last attempt */
+    IqHttpReply *reply;
+} Request;
 
-static int status_of(CURL *curl)
+static void request_clear(Request *request)
 {
-    long status = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-    return (int)status;
+    curl_easy_cleanup(request->curl);
+    iq_http_reply_free(request->reply);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static size_t keep_header(char *data, size_t size, size_t count, void *headers)
 {
@@ -59,24 +55,105 @@ static size_t keep_header(char *data, size_t size, size_t count, void *headers)
     return size * count;
 }
 
-IqHttpReply *iq_http_head(const char *url, const char *token, GError **error)
+/* libcurl leaves these variables to its program. */
+static void set_from_variable(CURL *curl, CURLoption option, const char *variable)
 {
-    g_autoptr(IqHttpReply) reply = g_new0(IqHttpReply, 1);
+    const char *value = g_getenv(variable);
+    if (value && *value)
+        curl_easy_setopt(curl, option, value);
+}
+
+static Request request_open(const char *url, const char *token)
+{
+    CURL *curl = curl_easy_init();
+    IqHttpReply *reply = g_new0(IqHttpReply, 1);
     reply->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(CURL) curl = request_new(url, token);
-    curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "inquit/" IQ_VERSION);
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "identity");
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, keep_header);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, reply->headers);
-    CURLcode code = curl_easy_perform(curl);
-    if (code != CURLE_OK) {
-        iq_fail(error, IQ_ERROR_NETWORK, "cannot reach %s: %s", url, curl_easy_strerror(code));
+    set_from_variable(curl, CURLOPT_CAINFO, "SSL_CERT_FILE");
+    set_from_variable(curl, CURLOPT_CAPATH, "SSL_CERT_DIR");
+    if (token) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token);
+    }
+    return (Request){url, curl, CURLE_OK, reply};
+}
+
+static void perform(Request *request)
+{
+    long status = 0;
+    g_hash_table_remove_all(request->reply->headers);
+    request->code = curl_easy_perform(request->curl);
+    curl_easy_getinfo(request->curl, CURLINFO_RESPONSE_CODE, &status);
+    request->reply->status = (int)status;
+}
+
+static bool is_busy(int status)
+{
+    return status == 408 || status == 429 || status == 500 || (status >= 502 && status <= 504);
+}
+
+/* A host that cannot be reached at all is not among these: without a network, we say so at once. */
+static bool has_broken_off(const Request *request)
+{
+    CURLcode code = request->code;
+    return code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR ||
+           code == CURLE_SEND_ERROR || code == CURLE_HTTP2 || code == CURLE_HTTP2_STREAM ||
+           (code == CURLE_OPERATION_TIMEDOUT && request->reply->status > 0);
+}
+
+static char *describe_failure(const Request *request)
+{
+    return request->code == CURLE_OK || request->code == CURLE_HTTP_RETURNED_ERROR
+               ? g_strdup_printf("the server answered %d", request->reply->status)
+               : g_strdup(curl_easy_strerror(request->code));
+}
+
+/* What the server asks for, in either of two headers; else 0, 1, 2, 4 and so on. */
+static guint64 pause_seconds(const IqHttpReply *reply, int retry)
+{
+    static const char used_up[] = ";r=0;t=";
+    const char *limit = strstr(iq_http_header(reply, "ratelimit"), used_up);
+    const char *asked = limit ? limit + strlen(used_up) : iq_http_header(reply, "retry-after");
+    return g_ascii_isdigit(*asked) ? MIN(g_ascii_strtoull(asked, NULL, 10), LONGEST_PAUSE_SECONDS)
+                                   : (1U << retry) / 2;
+}
+
+/* Returns whether another attempt is worth it, and if so, has waited for it. */
+static bool pause_to_retry(const Request *request, int retry, int retries)
+{
+    if (retry == retries || !(is_busy(request->reply->status) || has_broken_off(request)))
+        return false;
+    guint64 seconds = pause_seconds(request->reply, retry);
+    g_autofree char *cause = describe_failure(request);
+    g_message("%s: %s; trying again in %d s", request->url, cause, (int)seconds);
+    g_usleep(seconds * G_USEC_PER_SEC);
+    return true;
+}
+
+IqHttpReply *iq_http_head(const char *url, const char *token, int retries, GError **error)
+{
+    g_auto(Request) request = request_open(url, token);
+    curl_easy_setopt(request.curl, CURLOPT_NOBODY, 1L);
+    int retry = 0;
+    do
+        perform(&request);
+    while (pause_to_retry(&request, retry++, retries));
+    if (request.code != CURLE_OK) {
+        iq_fail(error, IQ_ERROR_NETWORK, "cannot reach %s: %s", url,
+                curl_easy_strerror(request.code));
         return NULL;
     }
     char *redirect = NULL;
-    curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &redirect);
-    reply->redirect = g_strdup(redirect);
-    reply->status = status_of(curl);
-    return g_steal_pointer(&reply);
+    curl_easy_getinfo(request.curl, CURLINFO_REDIRECT_URL, &redirect);
+    request.reply->redirect = g_strdup(redirect);
+    return g_steal_pointer(&request.reply);
 }
 
 static int report_progress(void *task, curl_off_t total, curl_off_t done,
@@ -89,36 +166,56 @@ static int report_progress(void *task, curl_off_t total, curl_off_t done,
     return 0;
 }
 
+/* Appends what the file lacks, or fills it anew if the server cannot continue. */
+static void download_rest(Request *request, FILE *stream)
+{
+    curl_easy_setopt(request->curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)ftello(stream));
+    perform(request);
+    if (request->code != CURLE_RANGE_ERROR && request->reply->status != RANGE_NOT_SATISFIABLE)
+        return;
+    if (fseeko(stream, 0, SEEK_SET) != 0 || ftruncate(fileno(stream), 0) != 0) {
+        request->code = CURLE_WRITE_ERROR;
+        return;
+    }
+    curl_easy_setopt(request->curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)0);
+    perform(request);
+}
+
+/* Attempts that get further than all before are not counted. */
+static void download_patiently(Request *request, FILE *stream)
+{
+    off_t furthest = ftello(stream);
+    int retry = 0;
+    do {
+        download_rest(request, stream);
+        if (ftello(stream) > furthest) {
+            furthest = ftello(stream);
+            retry = 0;
+        }
+    } while (pause_to_retry(request, retry++, IQ_HTTP_RETRIES));
+}
+
 bool iq_http_download(const char *url, const char *token, const char *path, const char *task,
                       GError **error)
 {
     g_autoptr(FILE) stream = fopen(path, "ab");
     if (!stream || fseeko(stream, 0, SEEK_END) != 0)
         return iq_fail_errno(error, "write", path);
-    g_autoptr(CURL) curl = request_new(url, token);
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, stream);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report_progress);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, task);
-    curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)ftello(stream));
-    CURLcode code = curl_easy_perform(curl);
-
-    bool cannot_resume = code == CURLE_RANGE_ERROR || status_of(curl) == RANGE_NOT_SATISFIABLE;
-    if (cannot_resume && ftruncate(fileno(stream), 0) == 0) {
-        curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)0);
-        code = curl_easy_perform(curl);
-    }
-    if (code == CURLE_WRITE_ERROR || fflush(stream) != 0)
+    g_auto(Request) request = request_open(url, token);
+    curl_easy_setopt(request.curl, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(request.curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
+    curl_easy_setopt(request.curl, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(request.curl, CURLOPT_WRITEDATA, stream);
+    curl_easy_setopt(request.curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(request.curl, CURLOPT_XFERINFOFUNCTION, report_progress);
+    curl_easy_setopt(request.curl, CURLOPT_XFERINFODATA, task);
+    download_patiently(&request, stream);
+    if (request.code == CURLE_WRITE_ERROR || fflush(stream) != 0)
         return iq_fail_errno(error, "write", path);
-    if (code == CURLE_HTTP_RETURNED_ERROR)
-        return iq_fail(error, IQ_ERROR_NETWORK, "cannot download %s: the server answered %d", url,
-                       status_of(curl));
-    if (code != CURLE_OK)
-        return iq_fail(error, IQ_ERROR_NETWORK, "cannot download %s: %s", url,
-                       curl_easy_strerror(code));
+    if (request.code != CURLE_OK) {
+        g_autofree char *cause = describe_failure(&request);
+        return iq_fail(error, IQ_ERROR_NETWORK, "cannot download %s: %s", url, cause);
+    }
     iq_progress(task, 1, 1, NULL);
     return true;
 }
@@ -131,7 +228,8 @@ static bool fail_without_curl(const char *url, GError **error)
                    "cannot reach %s: this inquit was built without libcurl", url);
 }
 
-IqHttpReply *iq_http_head(const char *url, G_GNUC_UNUSED const char *token, GError **error)
+IqHttpReply *iq_http_head(const char *url, G_GNUC_UNUSED const char *token,
+                          G_GNUC_UNUSED int retries, GError **error)
 {
     fail_without_curl(url, error);
     return NULL;

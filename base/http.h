@@ -1,7 +1,13 @@
-/* The two requests we make. In a build without libcurl both fail with IQ_ERROR_NETWORK. */
+/* The two requests we make. Both trust the certificates in SSL_CERT_FILE or SSL_CERT_DIR, and try
+ * again, with growing pauses, when the server is busy or the connection breaks. In a build without
+ * libcurl both fail with IQ_ERROR_NETWORK. */
 #pragma once
 
 #include "base/error.h"
+
+enum {
+    IQ_HTTP_RETRIES = 5
+};
 
 typedef struct {
     int status;
@@ -12,8 +18,11 @@ typedef struct {
 void iq_http_reply_free(IqHttpReply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqHttpReply, iq_http_reply_free)
 
+/* `name` is in lower case. "" if the reply has no such header. */
+const char *iq_http_header(const IqHttpReply *reply, const char *name);
+
 /* Does not follow redirects. `token` is a bearer token, or NULL. */
-IqHttpReply *iq_http_head(const char *url, const char *token, GError **error);
+IqHttpReply *iq_http_head(const char *url, const char *token, int retries, GError **error);
 
 /* Downloads to `path`, continuing from the bytes that are there, and reports progress as `task`.
  * Follows redirects, and sends the token to the first host only. */

@@ -29,6 +29,8 @@ typedef struct {
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);
+    /* Fails unless a config.json is of a network that `build` takes. */
+    bool (*check_network)(const cJSON *config, GError **error);
     /* Sets the model's `state`. */
     bool (*build)(IqModel *model, IqBuild *build, GError **error);
     const cJSON *(*network_config)(const IqModel *model);

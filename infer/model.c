@@ -19,9 +19,13 @@ static bool choose_pass(IqModel *model, int device, GError **error)
     return true;
 }
 
-static char *packed_folder(const IqModelFiles *files, const IqWeights *weights)
+/* A CPU that trains runs frozen layers on the engine too. */
+static char *packed_folder(const IqModel *model, const IqModelFiles *files,
+                           const IqWeights *weights)
 {
-    return weights && files->is_published ? iq_packed_folder(weights) : NULL;
+    bool may_pack =
+        weights && model->manifest.method->runs_on_engine && model->pass.device <= AT_CPU;
+    return may_pack && files->is_published ? iq_packed_folder(weights) : NULL;
 }
 
 /* Each of the files may be NULL, for random weights. */
@@ -34,19 +38,18 @@ static bool build(IqModel *model, const IqSource *source, const IqModelFiles *ne
     model->pinned = network_files ? g_strdup(network_files->pinned) : NULL;
     g_autofree char *path =
         g_build_filename(iq_source_network(source)->folder, "config.json", NULL);
-    g_autoptr(cJSON) config = iq_json_load_object(path, error);
     g_autoptr(IqWeights) network = NULL;
     g_autoptr(IqWeights) own_head = NULL;
-    if (!config || (network_files && !(network = iq_weights_load(network_files->folder, error))) ||
+    if ((network_files && !(network = iq_weights_load(network_files->folder, error))) ||
         (head_files && head_files != network_files &&
          !(own_head = iq_weights_load(head_files->folder, error))))
         return false;
     const IqWeights *head = head_files == network_files ? network : own_head;
-    g_autofree char *network_packed = packed_folder(network_files, network);
-    g_autofree char *head_packed = packed_folder(head_files, head);
-    IqBuild from = {config,
+    g_autofree char *network_packed = packed_folder(model, network_files, network);
+    g_autofree char *head_packed = packed_folder(model, head_files, own_head);
+    IqBuild from = {source->config,
                     {model->parameters, network, path, network_packed},
-                    {model->parameters, head, path, head_packed},
+                    {model->parameters, head, path, own_head ? head_packed : network_packed},
                     head_files ? IQ_FOR_PREDICTION : IQ_FOR_TRAINING};
     return model->manifest.method->build(model, &from, error);
 }
@@ -69,7 +72,8 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
     g_autoptr(IqModel) model = g_new0(IqModel, 1);
     model->manifest = manifest;
     g_auto(IqSource) source = {0};
-    if (!iq_source_open(&source, name, pretrained, error))
+    if (!iq_source_open(&source, name, false, error) ||
+        (pretrained && !iq_source_fetch_weights(&source, manifest.method, error)))
         return NULL;
     model->tokenizer = g_steal_pointer(&source.tokenizer);
     if (source.manifest.scheme)
@@ -93,14 +97,14 @@ IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
 IqModel *iq_model_load(const char *name, int device, GError **error)
 {
     g_auto(IqSource) source = {0};
-    if (!iq_source_open(&source, name, true, error))
-        return NULL;
-    if (source.manifest.method)
-        return iq_model_from_source(&source, device, error);
-    iq_fail_input(error,
-                  "model \"%s\" has no inquit.json: it must be trained first, with `inquit train`",
-                  name);
-    return NULL;
+    bool ok = iq_source_open(&source, name, false, error) &&
+              (source.manifest.method ||
+               iq_fail_input(
+                   error,
+                   "model \"%s\" has no inquit.json: it must be trained first, with `inquit train`",
+                   name)) &&
+              iq_source_fetch_weights(&source, source.manifest.method, error);
+    return ok ? iq_model_from_source(&source, device, error) : NULL;
 }
 
 /* cJSON prints 1.0 as 1, which Transformers refuses where it expects a float. */

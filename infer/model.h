@@ -3,8 +3,6 @@
 
 #include "infer/source.h"
 
-#define IQ_DEFAULT_MODEL "de-news"
-
 struct IqModel {
     IqManifest manifest;
     IqTokenizer *tokenizer;

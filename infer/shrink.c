@@ -134,14 +134,13 @@ static bool open_model(Job *job, const char *name, GError **error)
     if (!iq_source_open(&job->source, name, true, error))
         return false;
     job->tokenizer = job->source.tokenizer;
-    if (!job->source.manifest.method) {
-        g_autofree char *path = g_build_filename(job->source.own->folder, "config.json", NULL);
-        job->config = iq_json_load_object(path, error);
-    } else if ((job->model = iq_model_from_source(&job->source, AT_CPU, error))) {
-        job->config =
-            cJSON_Duplicate(job->model->manifest.method->network_config(job->model), true);
-    }
-    return job->config != NULL;
+    if (job->source.manifest.method &&
+        !(job->model = iq_model_from_source(&job->source, AT_CPU, error)))
+        return false;
+    job->config = cJSON_Duplicate(
+        job->model ? job->model->manifest.method->network_config(job->model) : job->source.config,
+        true);
+    return true;
 }
 
 static bool save(const Job *job, const char *folder, GError **error)

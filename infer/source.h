@@ -2,17 +2,21 @@
 #pragma once
 
 #include "infer/manifest.h"
-#include "model/hub.h"
+#include "model/files.h"
 
 typedef struct {
     IqModelFiles *own;
     IqModelFiles *encoder; /* where the model is only a head, else NULL */
     IqManifest manifest;
+    cJSON *config; /* the network's config.json, empty if there is none */
     IqTokenizer *tokenizer;
 } IqSource;
 
-/* Downloads what is missing, the weights only if they are wanted. */
+/* `name` is as for iq_model_files_find. Downloads what is missing, the weights only if they are
+ * wanted. */
 bool iq_source_open(IqSource *source, const char *name, bool with_weights, GError **error);
+/* First makes sure that `method` takes the network; NULL stands for any method. */
+bool iq_source_fetch_weights(const IqSource *source, const IqMethod *method, GError **error);
 void iq_source_clear(IqSource *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqSource, iq_source_clear)
 

@@ -7,13 +7,15 @@
 #include "tch/engine.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 enum {
     CACHE_LINE = 64
 };
 
-char *iq_packed_folder(const IqWeights *weights)
+/* A file that is written again gets another folder. */
+static char *folder_for(const IqWeights *weights)
 {
     g_autofree char *path = realpath(weights->path, NULL);
     GStatBuf status;
@@ -25,6 +27,16 @@ char *iq_packed_folder(const IqWeights *weights)
     iq_checksum_data(checksum, facts, sizeof facts);
     g_autofree char *name = g_strndup(g_checksum_get_string(checksum), 32);
     return g_build_filename(g_get_user_cache_dir(), "inquit", "packed", name, NULL);
+}
+
+char *iq_packed_folder(const IqWeights *weights)
+{
+    g_autofree char *folder = folder_for(weights);
+    if (!folder || (iq_make_folder(folder, NULL) && access(folder, W_OK) == 0))
+        return g_steal_pointer(&folder);
+    g_message("the weights are packed anew at each start: cannot write to %s: %s", folder,
+              g_strerror(errno));
+    return NULL;
 }
 
 static AtStored describe(IqLoader *loader, const char *name)
@@ -80,10 +92,9 @@ static GBytes *pack(const AtStored *stored, size_t size)
 /* Not synchronised with the disk, since the hash shows what a crash has torn. */
 static bool store(const char *path, GBytes *packed, GError **error)
 {
-    return iq_make_parent(path, error) &&
-           g_file_set_contents_full(
-               path, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed),
-               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    return g_file_set_contents_full(
+        path, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed),
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
 }
 
 static GBytes *find_or_pack(IqLoader *loader, const char *name, const AtStored *stored)
@@ -97,10 +108,10 @@ static GBytes *find_or_pack(IqLoader *loader, const char *name, const AtStored *
         return kept;
     g_autoptr(GBytes) packed = pack(stored, size);
     g_autoptr(GError) failure = NULL;
-    static gint has_told;
-    if (!at_failed() && !store(path, packed, &failure) &&
-        g_atomic_int_compare_and_exchange(&has_told, 0, 1))
-        g_message("the weights are packed anew at each start: %s", failure->message);
+    if (!at_failed() && !store(path, packed, &failure)) {
+        g_message("the other weights are packed without the cache: %s", failure->message);
+        loader->packed_folder = NULL;
+    }
     kept = map_if_whole(path, size);
     return kept ? kept : g_steal_pointer(&packed);
 }

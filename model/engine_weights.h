@@ -3,7 +3,8 @@
 
 #include "model/parameters.h"
 
-/* Where the packed matrices of these weights are kept between runs. */
+/* Where the packed matrices of these weights are kept between runs. NULL, with a message, if that
+ * cannot be written. */
 char *iq_packed_folder(const IqWeights *weights);
 
 /* Both belong to the loader's parameters. The stored tensor must exist, with one or two dimensions.

@@ -1,7 +1,7 @@
 #include "train/estimate.h"
 
 #include "infer/method.h"
-#include "model/hub.h"
+#include "model/files.h"
 
 #include <math.h>
 
@@ -68,7 +68,7 @@ bool iq_estimate_memory(const IqConfig *config, int ranks, bool on_cuda, double 
                         GError **error)
 {
     const double libraries = 1, bytes_in_gib = 1 << 30;
-    g_autoptr(IqModelFiles) files = iq_model_files_find(config->model, false, error);
+    g_autoptr(IqModelFiles) files = iq_model_files_find(config->model, error);
     g_autoptr(cJSON) shape =
         files ? iq_json_load_optional(files->folder, "config.json", error) : NULL;
     if (!shape)

@@ -272,6 +272,7 @@ const IqMethod iq_method_tagger = {
         "0.5}}",
     .runs_on_engine = true,
     .take_inventory = take_inventory,
+    .check_network = iq_bert_check_family,
     .build = build,
     .network_config = iq_encoder_config,
     .free = tagger_free,

@@ -172,10 +172,10 @@ static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *
 
 #define SEQ2SEQ(method_name)                                                                       \
     {                                                                                              \
-        .name = (method_name), .defaults = "{}", .has_train_window = true, .build = build,         \
-        .network_config = network_config, .free = seq2seq_free, .list_pieces = list_pieces,        \
-        .fingerprint = fingerprint, .encode = encode, .list_tables = list_tables, .loss = loss,    \
-        .predict = predict                                                                         \
+        .name = (method_name), .defaults = "{}", .has_train_window = true,                         \
+        .check_network = iq_t5_check_family, .build = build, .network_config = network_config,     \
+        .free = seq2seq_free, .list_pieces = list_pieces, .fingerprint = fingerprint,              \
+        .encode = encode, .list_tables = list_tables, .loss = loss, .predict = predict             \
     }
 
 const IqMethod iq_method_partial = SEQ2SEQ("partial");

@@ -36,6 +36,8 @@ typedef struct {
     int vocabulary; /* the tokenizer's size */
 } IqBertOptions;
 
+/* `config` is config.json. */
+bool iq_bert_check_family(const cJSON *config, GError **error);
 IqBert *iq_bert_new(const cJSON *config, IqLoader *loader, IqBertOptions options, GError **error);
 void iq_bert_free(IqBert *bert);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqBert, iq_bert_free)

@@ -27,14 +27,21 @@ static bool require(const cJSON *config, const char *key, const char *value, GEr
            iq_fail_input(error, "\"%s\" must be \"%s\", not \"%s\"", key, value, found);
 }
 
+bool iq_bert_check_family(const cJSON *config, GError **error)
+{
+    const char *family = read_family(config);
+    return g_strv_contains((const char *[]){"bert", "roberta", "xlm-roberta", NULL}, family) ||
+           iq_fail_input(
+               error, "this method needs the model type bert, roberta or xlm-roberta, not \"%s\"",
+               family);
+}
+
 static bool read_config(IqBert *bert, Sizes *sizes, int vocabulary, GError **error)
 {
     const cJSON *config = bert->config;
     const char *family = read_family(config);
-    if (!g_strv_contains((const char *[]){"bert", "roberta", "xlm-roberta", NULL}, family))
-        return iq_fail_input(
-            error, "this method needs the model type bert, roberta or xlm-roberta, not \"%s\"",
-            family);
+    if (!iq_bert_check_family(config, error))
+        return false;
     if (!g_str_equal(family, "bert"))
         bert->first_position = MIN(iq_json_index(config, "pad_token_id", 1), MAX_SIZE) + 1;
     iq_json_set(bert->config, "model_type", cJSON_CreateString(family));

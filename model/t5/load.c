@@ -29,13 +29,18 @@ static bool read_activation(IqT5 *t5, GError **error)
     return iq_fail_input(error, "the activation \"%s\" is not supported", name);
 }
 
+bool iq_t5_check_family(const cJSON *config, GError **error)
+{
+    const char *family = iq_json_string(config, "model_type", "");
+    return g_str_equal(family, "t5") || g_str_equal(family, "mt5") ||
+           iq_fail_input(error, "this method needs the model type t5 or mt5, not \"%s\"", family);
+}
+
 static bool read_config(IqT5 *t5, int *rows, GError **error)
 {
     const cJSON *config = t5->config;
-    const char *family = iq_json_string(config, "model_type", "");
-    if (!g_str_equal(family, "t5") && !g_str_equal(family, "mt5"))
-        return iq_fail_input(error, "this method needs the model type t5 or mt5, not \"%s\"",
-                             family);
+    if (!iq_t5_check_family(config, error))
+        return false;
     int depth = iq_json_index(config, "num_layers", 0);
     const IqDimension dimensions[] = {
         {"vocab_size", rows, 0, 1, MAX_SIZE},
@@ -50,7 +55,7 @@ static bool read_config(IqT5 *t5, int *rows, GError **error)
          iq_json_index(config, "relative_attention_num_buckets", 32) / 2 + 1, MAX_SIZE},
     };
     t5->epsilon = iq_json_number(config, "layer_norm_epsilon", 1e-6);
-    t5->scales_output = g_str_equal(family, "t5") &&
+    t5->scales_output = g_str_equal(iq_json_string(config, "model_type", ""), "t5") &&
                         iq_json_bool(config, "scale_decoder_outputs",
                                      iq_json_bool(config, "tie_word_embeddings", true));
     return iq_read_dimensions(config, dimensions, G_N_ELEMENTS(dimensions), error) &&

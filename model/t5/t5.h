@@ -12,7 +12,9 @@
 
 typedef struct IqT5 IqT5;
 
-/* `config` is config.json. Embeddings grow to `vocabulary` rows if they have fewer. */
+/* `config` is config.json. */
+bool iq_t5_check_family(const cJSON *config, GError **error);
+/* Embeddings grow to `vocabulary` rows if they have fewer. */
 IqT5 *iq_t5_new(const cJSON *config, IqLoader *loader, int vocabulary, GError **error);
 /* The configuration that describes the weights as they now are. */
 const cJSON *iq_t5_config(const IqT5 *t5);

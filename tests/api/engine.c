@@ -66,10 +66,11 @@ TEST(threads_and_forked_children_get_the_same_result)
     CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
-/* A copy of the default model, in which a tensor begins with a float that is no number. */
+/* A copy of the default model without its checksum, in which a tensor begins with a NaN. */
 static const char *damage(const char *tensor)
 {
-    RUN("rm -rf damaged; cp -r " TEST_SOURCE_FOLDER "/pretrained/de-news damaged");
+    RUN("rm -rf damaged; cp -r " TEST_SOURCE_FOLDER
+        "/pretrained/de-news damaged; rm damaged/*.xxh3");
     g_autoptr(IqWeights) weights = OK(iq_weights_load("damaged", ERROR));
     g_autoptr(GBytes) file = g_bytes_ref(weights->buffers->pdata[0]);
     const char *start = g_bytes_get_data(file, NULL);
@@ -97,6 +98,13 @@ TEST(weights_that_are_no_numbers_give_an_error)
         CHECK(!iq_predict_text(predictor, "„Wir bauen“, sagte Roth.", &error));
         CHECK_CONTAINS(iq_error_message(error), "its weights are damaged");
     }
+}
+
+TEST(no_folder_hides_the_default_model)
+{
+    RUN("mkdir de-news; echo '{}' > de-news/inquit.json");
+    g_autoptr(IqPredictor) predictor = OK(iq_predictor_load(NULL, "cpu", NULL));
+    CHECK(confidence(predictor, "„Wir bauen“, sagte Roth.") > 0.5);
 }
 
 TEST(the_library_holds_only_what_predicts)

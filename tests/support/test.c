@@ -42,6 +42,14 @@ void test_skip_suite(const char *reason)
     exit(g_getenv("CI") ? EXIT_FAILURE : SKIPPED);
 }
 
+bool test_skip_without_gpu(void)
+{
+    if (atc_cuda_devices() > 0)
+        return false;
+    printf("skipped: there is no GPU ");
+    return true;
+}
+
 void test_abandon(const char *what, const char *file, int line)
 {
     const char *message =
@@ -118,6 +126,15 @@ static void note(G_GNUC_UNUSED const char *domain, GLogLevelFlags level, const c
         g_string_append_printf(messages, "%s\n", message);
 }
 
+static void reset_hub_variables(void)
+{
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_regex_match_simple("^(HF|HUGGING_?FACE|TRANSFORMERS)_", *name, 0, 0))
+            g_unsetenv(*name);
+    g_setenv("HF_HUB_OFFLINE", "1", TRUE);
+}
+
 static void set_up(void)
 {
     iq_remove_tree(root);
@@ -127,7 +144,7 @@ static void set_up(void)
     g_string_truncate(warnings, 0);
     g_string_truncate(messages, 0);
     g_clear_error(&test_error);
-    g_setenv("HF_HUB_OFFLINE", "1", TRUE);
+    reset_hub_variables();
 }
 
 static void run_current(void)
@@ -156,9 +173,6 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     messages = g_string_new(NULL);
     g_setenv("XDG_CACHE_HOME", root, TRUE);
     g_setenv("no_proxy", "*", TRUE);
-    for (const char *const *name = (const char *[]){"HF_HOME", "HF_HUB_CACHE", "HF_TOKEN", NULL};
-         *name; name++)
-        g_unsetenv(*name);
     g_log_set_handler(NULL, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_MESSAGE, note, NULL);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     CU_initialize_registry();

@@ -20,6 +20,8 @@ void test_register(const char *name, void (*run)(void));
 /* For a missing input, which in CI is a failure. The second ends the suite. */
 void test_skip(const char *reason);
 _Noreturn void test_skip_suite(const char *reason);
+/* Whether there is no GPU. It then reports a skip, which is no failure in CI either. */
+bool test_skip_without_gpu(void);
 
 #define CHECK(condition)                                                                           \
     CU_assertImplementation(!!(condition), __LINE__, #condition, __FILE__, "", CU_FALSE)

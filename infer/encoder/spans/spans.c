@@ -63,6 +63,7 @@ const IqMethod iq_method_spans = {
     .loss_per_example = true,
     .runs_on_engine = true,
     .take_inventory = take_inventory,
+    .check_network = iq_bert_check_family,
     .build = build,
     .network_config = iq_encoder_config,
     .free = spans_free,
