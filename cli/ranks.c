@@ -12,9 +12,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define MEETING_VARIABLE "INQUIT_MEETING_SECONDS"
+#define PATIENCE_VARIABLE "INQUIT_PATIENCE_SECONDS"
+
 enum {
     MAX_RANKS = 1024,
-    GRACE_SECONDS = 5, /* for the other ranks to say what went wrong */
+    GRACE_SECONDS = 5,               /* for the other ranks to say what went wrong */
+    MEETING_SECONDS = 120,           /* some nodes load libtorch from a slow file system */
+    PATIENCE_SECONDS = 48 * 60 * 60, /* one long document may take hours */
 };
 
 static const char loopback[] = "127.0.0.1";
@@ -23,16 +28,44 @@ typedef struct {
     AtRendezvous rendezvous;
     int local_rank, local_size;
     bool serves;
+    const char *sign; /* the variable that made this process a rank, or NULL */
 } Place;
 
+static Place own_place;
 static AtGroup *joined;
 
-static void report_lost(int rank)
+static _Noreturn void give_up(const char *rank, const char *cause)
 {
-    g_autofree char *message = g_strdup_printf(
-        "rank %d no longer answers; --resume continues from the last checkpoint", rank);
+    g_autofree char *message =
+        g_strdup_printf("%s %s; --resume continues from the last checkpoint", rank, cause);
     console_error(message);
     _exit(1);
+}
+
+/* An interactive shell from `srun -n 4 --pty` has the variables of four ranks, but starts one. */
+static void tell_awaited(const Place *place, const char *ranks)
+{
+    const AtRendezvous *own = &place->rendezvous;
+    g_autofree char *way_out =
+        place->sign ? g_strdup_printf("; to work alone, unset %s", place->sign) : g_strdup("");
+    g_warning("waiting up to %d s for %s of %d at %s:%d%s", own->meeting_seconds, ranks, own->size,
+              own->host, own->port, way_out);
+}
+
+static void report_absence(AtAbsence absence, const char *ranks)
+{
+    switch (absence) {
+    case AT_RANK_AWAITED:
+        tell_awaited(&own_place, ranks);
+        break;
+    case AT_RANK_LATE:
+        g_warning("still waiting for %s, which is busy or blocked", ranks);
+        break;
+    case AT_RANK_STUCK:
+        give_up(ranks, "has kept the others waiting for longer than " PATIENCE_VARIABLE " allows");
+    case AT_RANK_GONE:
+        give_up(ranks, "no longer answers");
+    }
 }
 
 /* Port 0 becomes a free one. */
@@ -142,6 +175,7 @@ static bool read_environment(Place *place, GError **error)
     *place = (Place){
         {.host = g_getenv("MASTER_ADDR"), .port = number_in("MASTER_PORT", 0), .listener = -1}};
     if (g_getenv("RANK") && g_getenv("WORLD_SIZE")) {
+        place->sign = "WORLD_SIZE";
         own->rank = number_in("RANK", 0);
         own->size = number_in("WORLD_SIZE", 1);
         bool is_local = g_strv_contains((const char *[]){"localhost", loopback, NULL},
@@ -151,6 +185,7 @@ static bool read_environment(Place *place, GError **error)
         own->one_node = place->local_size == own->size;
     } else if (number_in("SLURM_STEP_NUM_TASKS", 1) > 1) {
         int nodes = MAX(number_in("SLURM_STEP_NUM_NODES", 1), 1);
+        place->sign = "SLURM_STEP_NUM_TASKS";
         own->rank = number_in("SLURM_PROCID", 0);
         own->size = number_in("SLURM_STEP_NUM_TASKS", 1);
         own->one_node = nodes == 1;
@@ -184,14 +219,15 @@ static bool choose_device(const Place *place, int forked, const char *name, int 
 {
     bool ok = iq_device_parse(name ? name : forked ? "cuda" : "auto", device, error);
     int present = ok && *device != AT_CPU ? atc_cuda_devices() : 0;
-    if (ok && !name && *device == AT_CPU && place->rendezvous.rank == 0 && atc_has_cuda_driver())
-        g_message("there is an NVIDIA driver, but %s",
-                  atc_load_libtorch() ? "no libtorch; --device cuda says how to get it"
-                                      : "libtorch finds no GPU that it can use");
     if (ok && *device != AT_CPU && *device + forked > present)
         ok = iq_fail(error, IQ_ERROR_COMPUTE, "--gpus is %d, but libtorch finds %d CUDA devices",
                      forked, present);
-    if (ok && *device != AT_CPU) /* srun may show each task only its own */
+    if (ok && *device != AT_CPU && present < place->local_size && place->local_rank == 0)
+        g_warning("a node has %d ranks, but this one sees %d GPUs, and NCCL is likely to fail: it "
+                  "needs a GPU for each rank, and all of them in sight. Give srun "
+                  "--gpus-per-node, not --gpus-per-task",
+                  place->local_size, present);
+    if (ok && *device != AT_CPU)
         *device = (*device + place->local_rank) % present;
     if (!ok && place->rendezvous.rank > 0)
         (*error)->code = IQ_ERROR_ELSEWHERE;
@@ -217,6 +253,36 @@ static void set_threads(int wanted, int ranks_here)
     iq_set_threads(wanted);
 }
 
+/* Leaves `seconds` as it is if the variable is not set. */
+static bool read_limit(const char *variable, int *seconds, GError **error)
+{
+    const char *text = g_getenv(variable);
+    guint64 value = *seconds;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &value, NULL))
+        return fail_usage(error, "%s must be a whole number above 0, not \"%s\"", variable, text);
+    *seconds = (int)value;
+    return true;
+}
+
+static bool join(Place *place, int device, GError **error)
+{
+    AtRendezvous *own = &place->rendezvous;
+    own->device = device;
+    own->report = report_absence;
+    own->meeting_seconds = MEETING_SECONDS;
+    own->patience_seconds = PATIENCE_SECONDS;
+    if (!read_limit(MEETING_VARIABLE, &own->meeting_seconds, error) ||
+        !read_limit(PATIENCE_VARIABLE, &own->patience_seconds, error) ||
+        !iq_need_libtorch("a group of ranks", error) || (place->serves && !listen_on(own, error)))
+        return false;
+    joined = atd_join(own);
+    return iq_check_tensors(error) ||
+           iq_fail_at(error,
+                      "cannot meet the other ranks at %s:%d (" MEETING_VARIABLE
+                      " sets the limit): ",
+                      own->host, own->port);
+}
+
 bool ranks_start(int count, const char *device_name, int threads, int *device, AtGroup **group,
                  GError **error)
 {
@@ -224,23 +290,16 @@ bool ranks_start(int count, const char *device_name, int threads, int *device, A
         return fail_usage(error, "--gpus must be from 1 to %d", MAX_RANKS);
     if (count > 0 && !iq_need_libtorch("--gpus", error))
         return false;
-    Place place;
-    if (!(count > 0 ? fork_ranks(count, &place, error) : read_environment(&place, error)) ||
-        !choose_device(&place, count, device_name, device, error))
+    Place *place = &own_place;
+    if (!(count > 0 ? fork_ranks(count, place, error) : read_environment(place, error)))
         return false;
-    set_threads(threads, place.local_size);
-    if (place.rendezvous.size == 0)
-        return true;
-    if (!iq_need_libtorch("a group of ranks", error) ||
-        (place.serves && !listen_on(&place.rendezvous, error)))
+    console_set_rank(place->rendezvous.rank);
+    if (!choose_device(place, count, device_name, device, error))
         return false;
-    console_set_rank(place.rendezvous.rank);
-    place.rendezvous.device = *device;
-    place.rendezvous.lost = report_lost;
-    *group = joined = atd_join(&place.rendezvous);
-    return iq_check_tensors(error) ||
-           iq_fail_at(error, "cannot meet the other ranks at %s:%d: ", place.rendezvous.host,
-                      place.rendezvous.port);
+    set_threads(threads, place->local_size);
+    bool ok = place->rendezvous.size == 0 || join(place, *device, error);
+    *group = joined;
+    return ok;
 }
 
 void ranks_finish(bool ok)

@@ -13,6 +13,19 @@ bool iq_need_libtorch(const char *what, GError **error)
                              what, cause);
 }
 
+static int choose_device(void)
+{
+    if (atc_cuda_devices() > 0)
+        return 0;
+    if (atc_has_cuda_driver())
+        g_message(
+            "using the CPU: there is an NVIDIA driver, but %s",
+            atc_load_libtorch()
+                ? "no libtorch; the device cuda says how to get it"
+                : "libtorch finds no GPU; it may be a build for CPUs, or need a newer driver");
+    return AT_CPU;
+}
+
 bool iq_device_parse(const char *name, int *device, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
@@ -20,7 +33,7 @@ bool iq_device_parse(const char *name, int *device, GError **error)
     if (g_str_equal(lower, "cpu"))
         return true;
     if (g_str_equal(lower, "auto")) {
-        *device = atc_cuda_devices() > 0 ? 0 : AT_CPU;
+        *device = choose_device();
         return true;
     }
     guint64 index = 0;

@@ -10,14 +10,23 @@ extern "C" {
 
 typedef struct AtGroup AtGroup;
 
+typedef enum {
+    AT_RANK_AWAITED, /* it has not come to the first meeting yet */
+    AT_RANK_LATE,    /* it lives, but keeps the others waiting */
+    AT_RANK_STUCK,   /* it has done so for `patience_seconds` */
+    AT_RANK_GONE,    /* it has given no sign of life for half a minute */
+} AtAbsence;
+
 typedef struct {
     int rank, size, device;
     const char *host; /* where the ranks meet */
     int port;
     int listener;  /* a socket bound to that port if this rank hosts the meeting, else -1 */
     bool one_node; /* then nothing listens beyond loopback */
-    /* Called from another thread, when a rank has given no sign of life for half a minute. */
-    void (*lost)(int rank);
+    int meeting_seconds, patience_seconds; /* the longest wait for a rank: at first, and later */
+    /* Called from any thread, with words such as "ranks 1, 3". For a rank that is stuck or gone, it
+     * must end the process. */
+    void (*report)(AtAbsence absence, const char *ranks);
 } AtRendezvous;
 
 AtGroup *atd_join(const AtRendezvous *rendezvous);

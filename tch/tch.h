@@ -142,7 +142,7 @@ const char *atc_load_libtorch(void);
 bool atc_has_cuda_driver(void);
 /* Loads libtorch only where there is a driver. 0 if either is missing. */
 int atc_cuda_devices(void);
-/* Fails if libtorch has no kernels for the device. */
+/* Call before a device is used. Fails if libtorch has no kernels for it. */
 AtDevice atc_inspect_device(int device);
 /* The most bytes that tensors have held on a CUDA device, or that the process has on the CPU. */
 int64_t atc_peak_bytes(int device);

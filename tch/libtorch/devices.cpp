@@ -4,6 +4,7 @@
 #include <ATen/Context.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/ones.h>
+#include <mutex>
 
 namespace
 {
@@ -20,6 +21,14 @@ bool cpu_has_bfloat16()
     if (query)
         query->callBoxed(answer);
     return query && answer.back().toBool();
+}
+
+/* It compiles anew for each length, and has misread masks. libtorch has only one switch for the
+ * whole process, which a host program may share: so it is thrown once, and only for a GPU. */
+void avoid_cudnn_attention()
+{
+    static std::once_flag once;
+    std::call_once(once, [] { at::globalContext().setSDPUseCuDNN(false); });
 }
 
 } // namespace
@@ -40,6 +49,7 @@ AtDevice atc_inspect_device(int device)
                 false, "this build does not run on the ", gpu.name, " (sm_", gpu.capability,
                 "); install one that does, or use --device cpu: ", error.what_without_backtrace());
         }
+        avoid_cudnn_attention();
         AtDevice result{{}, gpu.capability >= first_with_bfloat16};
         gpu.name.copy(result.name, sizeof result.name - 1);
         return result;

@@ -3,7 +3,6 @@
 
 #include "tch/backend.h"
 
-#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <c10/core/GradMode.h>
 #include <cstring>
@@ -44,8 +43,6 @@ const AtBackend *at_libtorch_start(const AtHost *host)
     if (std::strcmp(host->version, IQ_VERSION) != 0 || host->backend_size != sizeof(AtBackend))
         return nullptr;
     the_host = host;
-    /* cuDNN's attention compiles anew for each length, and has misread masks. */
-    at::globalContext().setSDPUseCuDNN(false);
     return &the_backend;
 }
 

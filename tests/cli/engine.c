@@ -56,6 +56,15 @@ TEST(without_libtorch_it_predicts_and_says_how_to_train)
     REFUSED(1, "it does not load", "./alone train %s", config);
 }
 
+TEST(auto_says_why_it_leaves_a_driver_unused)
+{
+    RUN("cp " TEST_PROGRAM " alone; cc -shared -x c /dev/null -o libcuda.so.1");
+    const char *predict = "LD_LIBRARY_PATH=.:$LD_LIBRARY_PATH ./alone predict " ARTICLE;
+    CHECK_CONTAINS(test_shell("%s --device auto", predict).err,
+                   "using the CPU: there is an NVIDIA driver, but no libtorch");
+    CHECK(!strstr(test_shell("%s --device cpu", predict).err, "NVIDIA"));
+}
+
 TEST(bfloat16_gives_way_to_float32_where_it_would_be_emulated)
 {
     Outcome outcome = test_shell("ONEDNN_MAX_CPU_ISA=AVX2 inquit train %s --device cpu "
@@ -92,11 +101,9 @@ TEST(a_line_of_fifty_thousand_words_without_punctuation_finishes)
 
 TEST(on_a_gpu_the_default_model_finds_what_it_does_on_a_cpu)
 {
-    Outcome narrow = test_shell("inquit predict --device cuda " CORPUS " -o bf16.jsonl");
-    if (strstr(narrow.err, "there is no device cuda")) {
-        printf("skipped: there is no GPU ");
+    if (test_skip_without_gpu())
         return;
-    }
+    Outcome narrow = test_shell("inquit predict --device cuda " CORPUS " -o bf16.jsonl");
     CHECK_CONTAINS(narrow.err, "predicting on cuda:0 (");
     RUN("inquit predict --float32 --device cuda " CORPUS " -o gpu.jsonl");
     RUN("inquit predict --float32 --device cpu " CORPUS " -o cpu.jsonl");

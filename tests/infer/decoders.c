@@ -95,10 +95,8 @@ TEST(both_decoders_give_the_same_scores_along_any_ancestry_in_any_batch)
 
 TEST(on_a_gpu_both_decoders_give_the_same_scores)
 {
-    if (atc_cuda_devices() == 0) {
-        printf("skipped: there is no GPU ");
+    if (test_skip_without_gpu())
         return;
-    }
     compare_decoders("{'train': {'precision': 'fp32'}}", 0, 1e-3);
     compare_decoders("{}", 0, 0.3);
 }

@@ -69,7 +69,7 @@ TEST(a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one)
     CHECK_TEXT(RUN("find run -name '.inquit-*'"), "");
 }
 
-TEST(a_full_disk_leaves_the_last_checkpoint_whole)
+TEST(a_full_disk_leaves_the_last_checkpoint_whole_and_a_damaged_one_is_refused)
 {
     test_tiny_run("spans");
     REFUSED(1, "stopped after step", TRAIN ENDLESS UNTIL_CHECKPOINT "kill $!; wait $!");
@@ -78,6 +78,9 @@ TEST(a_full_disk_leaves_the_last_checkpoint_whole)
             "trap '' XFSZ; ulimit -f 200; " TRAIN ENDLESS "--gpus 2 --resume");
     CHECK(test_same_files("before", "run/checkpoint/state.safetensors"));
     CHECK_TEXT(RUN("ls -A run/checkpoint"), "state.safetensors\n");
+    RUN("cd run/checkpoint; truncate -s -1000 state.safetensors; truncate -s +1000 "
+        "state.safetensors");
+    REFUSED(1, "state.safetensors: the file is damaged", TRAIN ENDLESS "--gpus 2 --resume");
 }
 
 TEST(a_busy_folder_is_refused_and_nothing_listens_beyond_loopback)
@@ -105,7 +108,7 @@ TEST(when_a_rank_dies_the_others_stop_with_a_message)
     CHECK_CONTAINS(outcome.err, "rank 1 has ended: Killed");
 }
 
-TEST(when_a_rank_hangs_the_others_stop_with_a_message)
+TEST(when_a_rank_is_frozen_the_others_stop_with_a_message)
 {
     test_tiny_run("spans");
     Outcome outcome =
@@ -131,16 +134,19 @@ TEST(ranks_predict_what_one_process_does)
     }
 }
 
+TEST(gpus_that_are_not_there_are_refused)
+{
+    REFUSED(1, "there is no device cuda", "CUDA_VISIBLE_DEVICES= inquit train %s --gpus 2",
+            test_tiny_run("partial"));
+}
+
 TEST(on_a_gpu_one_rank_learns_as_a_plain_process_does)
 {
+    if (test_skip_without_gpu())
+        return;
     test_tiny_run("partial");
     const char *keys = "--set train.epochs=2 --set train.precision=fp32 --device cuda";
-    Outcome plain = test_shell(TRAIN "%s --set output=plain", keys);
-    if (strstr(plain.err, "there is no device cuda")) {
-        REFUSED(1, "there is no device cuda", "inquit train config.json --gpus 2");
-        printf("skipped: there is no GPU ");
-        return;
-    }
+    RUN(TRAIN "%s --set output=plain", keys);
     RUN(TRAIN "%s --gpus 1", keys);
     check_same_losses("plain", "run", 6 + 1);
 }

@@ -13,13 +13,23 @@ struct AtGroup {
     c10::intrusive_ptr<c10d::Backend> backend;
     std::thread watchdog;
     std::atomic<bool> leaving = false;
+    std::atomic<int64_t> collectives = 0;
+
+    /* The backend, for one collective. */
+    c10d::Backend &enter()
+    {
+        collectives++;
+        return *backend;
+    }
 };
 
 namespace tch
 {
 
-/* One rank may take hours to prepare examples; it is the watchdog that notices a dead one. */
-constexpr std::chrono::hours patience(48);
+/* The store in which the ranks meet, once all of them have come. Throws if one does not. */
+c10::intrusive_ptr<c10d::Store> call_roll(const AtRendezvous &self);
+/* Reports on the other ranks until the group is left. */
+std::thread start_watchdog(const AtGroup *group);
 
 /* Each throws if the build lacks it. */
 c10::intrusive_ptr<c10d::Backend> gloo_backend(const c10::intrusive_ptr<c10d::Store> &store,

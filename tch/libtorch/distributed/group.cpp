@@ -4,60 +4,16 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/Logging.h>
-#include <torch/csrc/distributed/c10d/PrefixStore.hpp>
-#include <torch/csrc/distributed/c10d/TCPStore.hpp>
 
-using namespace std::chrono_literals;
 using tch::get;
 
 namespace
 {
 
-constexpr auto heartbeat = 200ms;
-constexpr auto longest_silence = 30s;
-
-c10::intrusive_ptr<c10d::Store> connect(const AtRendezvous &rendezvous, bool serves,
-                                        std::chrono::milliseconds timeout)
-{
-    c10d::TCPStoreOptions options;
-    options.port = rendezvous.port;
-    options.isServer = serves;
-    options.waitWorkers = false;
-    options.timeout = timeout;
-    if (serves)
-        options.masterListenFd = rendezvous.listener;
-    /* torchrun's store outlives a restart, and would still hold the old addresses. */
-    const char *attempt = std::getenv("TORCHELASTIC_RESTART_COUNT");
-    return c10::make_intrusive<c10d::PrefixStore>(
-        std::string("inquit") + (attempt ? attempt : ""),
-        c10::make_intrusive<c10d::TCPStore>(rendezvous.host, options));
-}
-
-/* A collective may wait for ever for a rank that hangs or whose node is gone. So each rank counts
- * up in the store, and watches the next one's count. */
-void watch(const AtGroup *group, const c10::intrusive_ptr<c10d::Store> &store)
-{
-    const AtRendezvous &self = group->rendezvous;
-    int next = (self.rank + 1) % self.size;
-    int64_t count = 0;
-    try {
-        for (auto silence = 0ms; !group->leaving; std::this_thread::sleep_for(heartbeat)) {
-            store->add("alive" + std::to_string(self.rank), 1);
-            int64_t now = store->add("alive" + std::to_string(next), 0);
-            silence = std::exchange(count, now) == now ? silence + heartbeat : 0ms;
-            if (silence > longest_silence)
-                self.lost(next);
-        }
-    } catch (const std::exception &) {
-        if (!group->leaving)
-            self.lost(0);
-    }
-}
-
 void all_reduce(AtGroup *group, const at::Tensor &tensor)
 {
     std::vector<at::Tensor> tensors{tensor};
-    group->backend->allreduce(tensors)->wait();
+    group->enter().allreduce(tensors)->wait();
 }
 
 void meet(AtGroup *group)
@@ -80,11 +36,10 @@ AtGroup *atd_join(const AtRendezvous *rendezvous)
         bool on_cpu = rendezvous->device == AT_CPU;
         if (!on_cpu)
             at::accelerator::setDeviceIndex(tch::device(rendezvous->device).index());
-        auto store = connect(*rendezvous, rendezvous->listener >= 0, 5min);
+        auto store = tch::call_roll(*rendezvous);
         group->backend = (on_cpu ? tch::gloo_backend : tch::nccl_backend)(store, *rendezvous);
         meet(group.get());
-        group->watchdog =
-            std::thread(watch, group.get(), connect(*rendezvous, false, longest_silence));
+        group->watchdog = tch::start_watchdog(group.get());
         return group.release();
     });
 }
@@ -124,7 +79,7 @@ void atd_all_gather(AtGroup *group, Tensor whole, Tensor part)
         c10::NoGradGuard no_grad;
         at::Tensor output = get(whole), input = get(part);
         if (group)
-            group->backend->_allgather_base(output, input)->wait();
+            group->enter()._allgather_base(output, input)->wait();
         else
             output.copy_(input);
     });

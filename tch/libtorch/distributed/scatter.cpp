@@ -30,17 +30,36 @@ struct AtScatter {
         outgoing.reset();
     }
 
+    /* An entry counts as sent only once it is, so that a lack of memory here skips no collective.
+     */
     void send_next()
     {
         c10::NoGradGuard no_grad;
         receive();
-        const Entry &entry = entries[sent++];
+        const Entry &entry = entries[sent];
         int64_t padding = entry.shard.numel() * atd_size(group) - entry.parameter.numel();
         outgoing = tch::take_grad(entry.parameter).flatten();
         if (padding > 0)
             outgoing = at::constant_pad_nd(outgoing, {0, padding});
         incoming = at::empty_like(entry.shard);
-        work = group->backend->_reduce_scatter_base(incoming, outgoing);
+        work = group->enter()._reduce_scatter_base(incoming, outgoing);
+        sent++;
+    }
+
+    /* The pass has freed its memory by now, so smaller passes would not help. Nor could this rank
+     * keep in step with the others, so the failure is not one to recover from. */
+    void send_rest()
+    {
+        try {
+            while (sent < entries.size())
+                send_next();
+        } catch (const c10::OutOfMemoryError &error) {
+            TORCH_CHECK(false,
+                        "there is no room to exchange the gradients; use a smaller model or "
+                        "more GPUs: ",
+                        error.what_without_backtrace());
+        }
+        receive();
     }
 };
 
@@ -89,9 +108,7 @@ AtScatter *atd_scatter_new(AtGroup *group, const Tensor *parameters, const Tenso
 void atd_scatter_finish(AtScatter *scatter)
 {
     tch::guard([&] {
-        while (scatter->sent < scatter->entries.size())
-            scatter->send_next();
-        scatter->receive();
+        scatter->send_rest();
         scatter->sent = 0;
         for (AtScatter::Entry &entry : scatter->entries)
             entry.ready = false;
