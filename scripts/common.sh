@@ -32,14 +32,6 @@ declare -A probes=(
     [xz-utils]='type xz' [clang-format]='type clang-format' [clang-tidy]='type clang-tidy'
     [shellcheck]='type shellcheck'
 )
-# What conda-forge calls those that a build needs.
-declare -A conda_names=(
-    [build-essential]='c-compiler cxx-compiler' [cmake]=cmake [ninja-build]=ninja
-    [pkg-config]=pkg-config [libglib2.0-dev]=glib [libcjson-dev]=cjson [libarchive-dev]=libarchive
-    [libcurl4-openssl-dev]=libcurl [libsentencepiece-dev]=libsentencepiece [libxxhash-dev]=xxhash
-    [libxml2-dev]=libxml2-devel [libcmark-dev]=cmark [libxlsxwriter-dev]=libxlsxwriter
-    [libhdf5-dev]=hdf5
-)
 
 dpkg_has() {
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -80,14 +72,10 @@ can_sudo() {
 
 # The build goes on, since it can do without some packages, and may find others in ways of its own.
 say_how_to_install() {
-    local package from_conda=()
-    for package; do
-        from_conda+=(${conda_names[$package]:+"${conda_names[$package]}"})
-    done
     say "not found, by Debian's names: $*"
     say "as root: apt-get install --no-remove $*"
-    ((!${#from_conda[@]})) || say "without root: conda create -p DIR -c conda-forge ${from_conda[*]};" \
-        "conda activate DIR; export CMAKE_PREFIX_PATH=DIR"
+    say "without root: take them from a cluster's modules, from conda-forge or from their sources," \
+        "with programs on PATH and the prefix of libraries in CMAKE_PREFIX_PATH"
     say "trying without them"
 }
 

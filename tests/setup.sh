@@ -47,4 +47,4 @@ grep -x 'apt-get install .*--no-remove .* libcjson-dev' calls
 need cmake libcjson-dev libxxhash-dev
 diff - calls <<<sudo
 grep 'as root: apt-get install --no-remove libcjson-dev libxxhash-dev$' said
-grep 'without root: conda create .* cjson xxhash;' said
+grep 'without root: .* CMAKE_PREFIX_PATH' said

@@ -1,5 +1,7 @@
 #include "model/weights/integrity.h"
 
+#include "model/weights/weights.h"
+
 #include <inttypes.h>
 
 #define KEY "inquit_xxh3"
@@ -7,7 +9,8 @@
 #define SPELLING "%016" PRIx64
 
 enum {
-    DIGITS = sizeof BLANK - 1
+    DIGITS = sizeof BLANK - 1,
+    BYTES_AT_ONCE = 4 << 20
 };
 
 cJSON *iq_summed_metadata_new(void)
@@ -48,7 +51,15 @@ void iq_summed_writer_clear(IqSummedWriter *writer)
 
 static bool matches(const char *checksum, const char *data, size_t size)
 {
-    g_autofree char *found = g_strdup_printf(SPELLING, XXH3_64bits(data, size));
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_64bits_reset(state);
+    for (size_t done = 0; done < size; done += BYTES_AT_ONCE) {
+        size_t part = MIN(size - done, BYTES_AT_ONCE);
+        XXH3_64bits_update(state, data + done, part);
+        iq_release_pages(data + done, part);
+    }
+    g_autofree char *found = g_strdup_printf(SPELLING, XXH3_64bits_digest(state));
+    XXH3_freeState(state);
     return g_str_equal(found, checksum);
 }
 

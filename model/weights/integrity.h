@@ -26,5 +26,5 @@ bool iq_summed_writer_finish(IqSummedWriter *writer);
 void iq_summed_writer_clear(IqSummedWriter *writer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqSummedWriter, iq_summed_writer_clear)
 
-/* Succeeds also for a file without a checksum. */
+/* `file` is `path`, mapped. Succeeds also for a file without a checksum. */
 bool iq_verify_checksum(const char *path, GBytes *file, const cJSON *metadata, GError **error);

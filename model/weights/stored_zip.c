@@ -43,6 +43,7 @@ bool iq_stored_zip_map(GBytes *file, GHashTable *members)
         GBytes *content = name ? borrow_member(reader, file, archive_entry_size(entry)) : NULL;
         if (!content)
             return false;
+        iq_release_pages(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
         g_hash_table_insert(members, g_path_get_basename(name), content);
     }
     return status == ARCHIVE_EOF;

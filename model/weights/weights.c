@@ -4,6 +4,7 @@
 #include "model/weights/integrity.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 const IqWeightFormat iq_weight_formats[] = {
     {"model.safetensors", "model.safetensors.index.json"},
@@ -18,6 +19,12 @@ int iq_type_size(AtType type)
         [AT_INT8] = 1,    [AT_INT32] = 4,   [AT_INT64] = 8,
     };
     return sizes[type];
+}
+
+void iq_release_pages(const void *data, size_t size)
+{
+    size_t before = (uintptr_t)data % sysconf(_SC_PAGESIZE);
+    madvise((char *)data - before, before + size, MADV_DONTNEED);
 }
 
 static IqWeights *weights_new(const char *path)
@@ -84,8 +91,6 @@ static bool read_file(IqWeights *weights, const char *path, GError **error)
                   ? iq_safetensors_read(weights, file, error) &&
                         iq_verify_checksum(path, file, weights->metadata, error)
                   : iq_torch_file_read(weights, file, error);
-    /* A checksum has touched every page, of which a network may need few. */
-    madvise((void *)g_bytes_get_data(file, NULL), g_bytes_get_size(file), MADV_DONTNEED);
     return ok || iq_fail_at(error, "%s: ", path);
 }
 

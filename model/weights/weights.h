@@ -41,9 +41,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqWeights, iq_weights_free)
 
 const IqStoredTensor *iq_weights_find(const IqWeights *weights, const char *name);
 
-/* For the readers of each format. */
+/* For the readers of each format. Their `file` is mapped. */
 
 int iq_type_size(AtType type);
+/* Lets go of a part of a mapped file until it is read again. A checksum reads every page, of which
+ * a network may need few. */
+void iq_release_pages(const void *data, size_t size);
 /* Completes and adds a tensor that lies within the `size` bytes at its `data`. A tensor without
  * `has_strides` must fill them. */
 bool iq_weights_add(IqWeights *weights, const char *name, IqStoredTensor tensor, bool has_strides,
