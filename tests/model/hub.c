@@ -121,6 +121,7 @@ TEST(a_file_system_without_locks_downloads_to_a_file_of_its_own)
     has_no_locks = false;
     CHECK_TEXT(test_read(SNAPSHOT "pytorch_model.bin"), weights);
     CHECK_TEXT(test_read(others), "the bytes");
+    CHECK(!strstr(server->requests->str, "Range:"));
 }
 
 TEST(a_bare_404_is_not_remembered)
@@ -238,4 +239,5 @@ TEST(only_a_folder_with_a_model_hides_a_name_and_never_in_silence)
     g_autoptr(IqModelFiles) own = OK(iq_model_files_find("de-news", ERROR));
     CHECK_TEXT(own->folder, "de-news/model");
     CHECK_CONTAINS(test_messages(), "using the model in the folder ./de-news, not the bundled one");
+    CHECK(!strstr(server->requests->str, "de-news"));
 }
