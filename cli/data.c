@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/corpus_options.h"
 #include "data/fetch.h"
 #include "data/split.h"
 
@@ -75,6 +76,7 @@ static bool write_splits(const GPtrArray *corpus, IqSplitOptions options, const 
 static bool split(char ***arguments, GError **error)
 {
     g_autofree char *output = NULL, *shares = NULL, *key = NULL;
+    g_auto(CorpusOptions) input = {0};
     int seed = 42;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The new folder", "FOLDER"},
@@ -83,6 +85,7 @@ static bool split(char ***arguments, GError **error)
         {"by", 0, 0, G_OPTION_ARG_STRING, &key,
          "Documents that agree in this key are one section (default: each is its own)", "KEY"},
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Seeds the choice (default: 42)", "N"},
+        CORPUS_ENTRIES(&input),
         {NULL},
     };
     if (!parse_options(
@@ -93,10 +96,12 @@ static bool split(char ***arguments, GError **error)
     if (!output || !(*arguments)[1])
         return fail_usage(error, "name at least one input, and a new folder with -o");
     IqSplitOptions options = {.section_key = key, .seed = seed};
-    if (!parse_shares(shares ? shares : "70,20,10", options.shares, error))
+    IqImportOptions reading;
+    if (!parse_shares(shares ? shares : "70,20,10", options.shares, error) ||
+        !corpus_options_load(&input, &reading, error))
         return false;
     g_autoptr(GPtrArray) corpus =
-        iq_corpus_load_all((const char *const *)*arguments + 1, NULL, error);
+        iq_corpus_read((const char *const *)*arguments + 1, reading, error);
     return corpus && write_splits(corpus, options, output, error);
 }
 
@@ -105,7 +110,7 @@ bool command_data(char ***arguments, GError **error)
     static const Subcommand subcommands[] = {
         {"fetch", fetch, "Download a published corpus"},
         {"convert", command_data_convert,
-         "Read brat, SpkAtt or Redewiedergabe, and write any format"},
+         "Read brat, doccano, Label Studio and others, and write any format"},
         {"check", command_data_check, "Count what a corpus holds, and warn of its faults"},
         {"tokenize", command_data_tokenize, "Cut texts into words and sentences"},
         {"split", split, "Deal a corpus into train, dev and test"},

@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "cli/corpus_options.h"
 #include "data/audit.h"
 #include "data/census.h"
-#include "data/corpus.h"
 #include "infer/source.h"
 
 /* A folder that holds a train split, as a folder or a file, stands for all its splits. */
@@ -21,14 +21,13 @@ static bool add_splits(GPtrArray *paths, const char *folder)
     return true;
 }
 
-static bool check(const GPtrArray *paths, const cJSON *labels, IqAuditOptions options, bool as_json,
-                  GError **error)
+static bool check(const GPtrArray *paths, IqImportOptions reading, IqAuditOptions options,
+                  bool as_json, GError **error)
 {
     g_autoptr(GPtrArray) splits = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (int i = 0; i < iq_len(paths); i++) {
-        GPtrArray *corpus =
-            iq_corpus_load_all((const char *[]){paths->pdata[i], NULL}, labels, error);
+        GPtrArray *corpus = iq_corpus_read((const char *[]){paths->pdata[i], NULL}, reading, error);
         if (!corpus)
             return false;
         g_ptr_array_add(splits, corpus);
@@ -50,7 +49,8 @@ static bool check(const GPtrArray *paths, const cJSON *labels, IqAuditOptions op
 
 bool command_data_check(char ***arguments, GError **error)
 {
-    g_autofree char *name = NULL, *map = NULL;
+    g_autofree char *name = NULL;
+    g_auto(CorpusOptions) input = {0};
     IqAuditOptions options = {.window = 2048};
     gboolean as_json = FALSE;
     const GOptionEntry entries[] = {
@@ -58,7 +58,7 @@ bool command_data_check(char ***arguments, GError **error)
          "Measure spans in this model's pieces, not in tokens", "M"},
         {"window", 0, 0, G_OPTION_ARG_INT, &options.window, "Warn of longer groups (default: 2048)",
          "N"},
-        {"labels", 0, 0, G_OPTION_ARG_FILENAME, &map, "The label map for brat folders", "FILE"},
+        CORPUS_ENTRIES(&input),
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON"},
         {NULL},
     };
@@ -71,14 +71,14 @@ bool command_data_check(char ***arguments, GError **error)
         return fail_usage(error, options.window < 1 ? "--window must be positive"
                                                     : "name at least one corpus");
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (char **input = *arguments + 1; *input; input++)
-        if (!add_splits(paths, *input))
-            g_ptr_array_add(paths, g_strdup(*input));
-    g_autoptr(cJSON) labels = NULL;
+    for (char **path = *arguments + 1; *path; path++)
+        if (!add_splits(paths, *path))
+            g_ptr_array_add(paths, g_strdup(*path));
+    IqImportOptions reading;
     g_auto(IqSource) source = {0};
-    if ((map && !(labels = iq_json_load_object(map, error))) ||
+    if (!corpus_options_load(&input, &reading, error) ||
         (name && !iq_source_open(&source, name, false, error)))
         return false;
     options.tokenizer = source.tokenizer;
-    return check(paths, labels, options, as_json, error);
+    return check(paths, reading, options, as_json, error);
 }

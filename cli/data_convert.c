@@ -1,18 +1,16 @@
 #include "cli/command.h"
+#include "cli/corpus_options.h"
 #include "cli/describer.h"
 #include "cli/destination.h"
-#include "data/corpus.h"
 #include "data/excerpts.h"
-#include "data/import/import.h"
 #include "data/parse/pairing.h"
 #include "data/writer.h"
 
 static GPtrArray *import_all(char *const *inputs, IqImportOptions options, GError **error)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    for (; *inputs; inputs++)
-        if (!iq_import(corpus, *inputs, options, error))
-            return NULL;
+    if (!iq_import(corpus, (const char *const *)inputs, options, error))
+        return NULL;
     for (int d = 0; d < iq_len(corpus); d++)
         if (!iq_document_require_text(corpus->pdata[d], error))
             return NULL;
@@ -77,21 +75,18 @@ static bool write_all(const GPtrArray *corpus, const IqOutputFormat *format,
 
 bool command_data_convert(char ***arguments, GError **error)
 {
-    g_autofree char *output = NULL, *from = NULL, *format_name = NULL, *map = NULL,
-                    *encoding = NULL, *parses = NULL;
+    g_autofree char *output = NULL, *from = NULL, *format_name = NULL, *parses = NULL;
+    g_auto(CorpusOptions) input = {0};
     g_auto(IqDescriber) describer = {0};
     int tokens = 0;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "OUT"},
-        {"from", 0, 0, G_OPTION_ARG_STRING, &from,
-         "brat, spkatt, redewiedergabe, latin or json (default: by the files)", "F"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &from, IQ_IMPORTER_NAMES " (default: by the files)",
+         "F"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
          "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
-        {"labels", 0, 0, G_OPTION_ARG_FILENAME, &map, "A JSON object that renames or drops labels",
-         "FILE"},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding, "The input's encoding (default: UTF-8)",
-         "E"},
+        CORPUS_ENTRIES(&input),
         {"excerpts", 0, 0, G_OPTION_ARG_INT, &tokens,
          "Cut documents into excerpts of about N tokens, between groups", "N"},
         PARSES_ENTRY(&parses),
@@ -102,22 +97,23 @@ bool command_data_convert(char ***arguments, GError **error)
                        entries, NULL, error))
         return false;
     char **inputs = *arguments + 1;
-    IqImportOptions options = {from ? iq_importer_find(from) : NULL, .encoding = encoding};
+    const IqImporter *importer = from ? iq_importer_find(from) : NULL;
     if (!*inputs)
         return fail_usage(error, "name at least one input");
-    if (from && !options.importer)
-        return fail_usage(
-            error, "--from is brat, spkatt, redewiedergabe, latin or json, not \"%s\"", from);
+    if (from && !importer)
+        return fail_usage(error, "--from is " IQ_IMPORTER_NAMES ", not \"%s\"", from);
     if (!describer_check(&describer, parses, error))
         return false;
     if (tokens < 0)
         return fail_usage(error, "--excerpts must be positive");
-    g_autoptr(cJSON) labels = NULL;
-    if (map && !(options.labels = labels = iq_json_load_object(map, error)))
+    IqImportOptions options;
+    if (!corpus_options_load(&input, &options, error))
         return false;
+    options.importer = importer;
     const IqOutputFormat *format = iq_output_format_choose(format_name, output, error);
     g_auto(Destination) destination = {0};
     if (!format || !destination_check(output, format->is_folder, (char *[]){parses, NULL}, error) ||
+        !destination_check(output, format->is_folder, (char *[]){input.map_path, NULL}, error) ||
         !destination_open(&destination, output, format->is_folder, inputs, error))
         return false;
     g_autoptr(GPtrArray) corpus = import_all(inputs, options, error);

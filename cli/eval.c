@@ -1,6 +1,6 @@
 #include "cli/command.h"
+#include "cli/corpus_options.h"
 #include "cli/destination.h"
-#include "data/corpus.h"
 #include "metrics/comparison.h"
 #include "metrics/table.h"
 
@@ -27,15 +27,23 @@ static void print_scores(const IqScores *scores, const IqScores *other, bool as_
         fprintf(stream, "\n%s", differences);
 }
 
-static IqScores *score_file(const GPtrArray *gold, const char *path, GError **error)
+/* Of the options, which are the gold corpus's, predictions share only the label map. */
+static GPtrArray *load_predictions(const char *path, const CorpusOptions *options, GError **error)
 {
-    g_autoptr(GPtrArray) predicted = iq_corpus_load(path, error);
+    return iq_corpus_load_all((const char *[]){path, NULL}, options->labels, error);
+}
+
+static IqScores *score_file(const GPtrArray *gold, const char *path, const CorpusOptions *options,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) predicted = load_predictions(path, options, error);
     return predicted ? iq_score(gold, predicted, error) : NULL;
 }
 
 bool command_eval(char ***arguments, GError **error)
 {
     g_autofree char *gold_path = NULL, *predicted_path = NULL, *other_path = NULL, *output = NULL;
+    g_auto(CorpusOptions) input = {0};
     gboolean as_json = FALSE, as_page = FALSE;
     const GOptionEntry entries[] = {
         {"gold", 0, 0, G_OPTION_ARG_FILENAME, &gold_path, "The annotated corpus", "G"},
@@ -47,6 +55,7 @@ bool command_eval(char ***arguments, GError **error)
          "Print a page of gold beside prediction, worst documents first"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "OUT"},
+        CORPUS_ENTRIES(&input),
         {NULL},
     };
     if (!parse_options(arguments, "--gold G --pred P",
@@ -59,12 +68,17 @@ bool command_eval(char ***arguments, GError **error)
         return fail_usage(error, "name one corpus with --gold and one with --pred");
     if (as_page && (as_json || other_path))
         return fail_usage(error, "choose %s or --html", as_json ? "--json" : "--compare");
-    g_autoptr(GPtrArray) gold = iq_corpus_load(gold_path, error);
+    IqImportOptions reading;
+    if (!corpus_options_load(&input, &reading, error) ||
+        !destination_check(output, false, (char *[]){input.map_path, NULL}, error))
+        return false;
+    g_autoptr(GPtrArray) gold = iq_corpus_read((const char *[]){gold_path, NULL}, reading, error);
     if (gold && gold->len == 0)
         return iq_fail_input(error, "%s: there are no documents", gold_path);
-    g_autoptr(GPtrArray) predicted = gold ? iq_corpus_load(predicted_path, error) : NULL;
+    g_autoptr(GPtrArray) predicted = gold ? load_predictions(predicted_path, &input, error) : NULL;
     g_autoptr(IqScores) scores = predicted ? iq_score(gold, predicted, error) : NULL;
-    g_autoptr(IqScores) other = scores && other_path ? score_file(gold, other_path, error) : NULL;
+    g_autoptr(IqScores) other =
+        scores && other_path ? score_file(gold, other_path, &input, error) : NULL;
     g_auto(Destination) destination = {0};
     if (!scores || (other_path && !other) ||
         !destination_open(&destination, output, false,

@@ -3,7 +3,6 @@
 #include "base/checksum.h"
 #include "base/file.h"
 #include "data/formats/document_json.h"
-#include "data/import/import.h"
 #include "data/reader.h"
 
 GPtrArray *iq_corpus_new(void)
@@ -23,12 +22,12 @@ static bool check_document(IqDocument *document, GHashTable *by_name, GError **e
     return true;
 }
 
-static bool add_documents(GPtrArray *corpus, const char *path, const cJSON *labels, GError **error)
+static bool add_documents(GPtrArray *corpus, const char *path, IqImportOptions options,
+                          GError **error)
 {
-    if (iq_is_brat_folder(path))
-        return iq_import(corpus, path, (IqImportOptions){iq_importer_find("brat"), labels}, error);
-    g_autoptr(IqReader) reader =
-        iq_reader_new((const char *[]){path, NULL}, (IqReadOptions){.only_json = true}, error);
+    IqReadOptions reading = {
+        .only_json = true, .encoding = options.encoding, .text_field = options.text_field};
+    g_autoptr(IqReader) reader = iq_reader_new((const char *[]){path, NULL}, reading, error);
     IqDocument *document;
     while (reader && iq_reader_next(reader, &document, error)) {
         if (!document)
@@ -47,13 +46,25 @@ bool iq_corpus_check(const GPtrArray *corpus, GError **error)
     return true;
 }
 
+/* The tools' exports are imported together, as they may hold versions of one text. */
+GPtrArray *iq_corpus_read(const char *const *paths, IqImportOptions options, GError **error)
+{
+    g_autoptr(GPtrArray) corpus = iq_corpus_new(), exports = g_ptr_array_new();
+    for (; *paths; paths++) {
+        if (iq_is_from_annotation_tool(*paths))
+            g_ptr_array_add(exports, (char *)*paths);
+        else if (!add_documents(corpus, *paths, options, error))
+            return NULL;
+    }
+    g_ptr_array_add(exports, NULL);
+    bool ok = (!exports->pdata[0] && !options.annotators) ||
+              iq_import(corpus, (const char *const *)exports->pdata, options, error);
+    return ok && iq_corpus_check(corpus, error) ? g_steal_pointer(&corpus) : NULL;
+}
+
 GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GError **error)
 {
-    g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    for (; *paths; paths++)
-        if (!add_documents(corpus, *paths, labels, error))
-            return NULL;
-    return iq_corpus_check(corpus, error) ? g_steal_pointer(&corpus) : NULL;
+    return iq_corpus_read(paths, (IqImportOptions){.labels = labels}, error);
 }
 
 GPtrArray *iq_corpus_load(const char *path, GError **error)

@@ -1,13 +1,19 @@
 /* A corpus is a GPtrArray that owns its IqDocument. */
 #pragma once
 
+#include "data/import/import.h"
 #include "data/scheme.h"
 
+/* The field that is the same in all annotators' versions of one text. */
+#define IQ_VERSION_KEY "version_of"
+
 GPtrArray *iq_corpus_new(void);
-/* Reads a JSON file, a folder of them, or a brat folder, and checks it. It may be empty. */
-GPtrArray *iq_corpus_load(const char *path, GError **error);
-/* The same for a list that ends with NULL. `labels` is a label map for brat, or NULL. */
+/* Reads JSON files, folders of them, and what annotation tools export, and checks the corpus. It
+ * may be empty. `paths` ends with NULL. The label map and the annotators concern only the tools. */
+GPtrArray *iq_corpus_read(const char *const *paths, IqImportOptions options, GError **error);
+/* The same with a label map or NULL, and no other option. */
 GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GError **error);
+GPtrArray *iq_corpus_load(const char *path, GError **error);
 /* Each document must be annotated and have a name of its own. */
 bool iq_corpus_check(const GPtrArray *corpus, GError **error);
 /* Lends each document under its name. */

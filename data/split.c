@@ -2,6 +2,50 @@
 
 const char *const iq_split_names[IQ_SPLITS] = {"train", "dev", "test"};
 
+/* Each document links to another of its section, and the section's leader to itself. */
+static int leader(int *links, int document)
+{
+    for (; links[document] != document; document = links[document])
+        links[document] = links[links[document]];
+    return document;
+}
+
+/* Puts documents with the same key into one section, which the least of their names leads. A key
+ * may be NULL. */
+static void join_equal(int *links, const GPtrArray *keys, const GPtrArray *names)
+{
+    g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int d = 0; d < iq_len(keys); d++) {
+        void *other;
+        if (!keys->pdata[d])
+            continue;
+        if (!g_hash_table_lookup_extended(first, keys->pdata[d], NULL, &other))
+            g_hash_table_insert(first, keys->pdata[d], other = GINT_TO_POINTER(d));
+        int a = leader(links, d), b = leader(links, GPOINTER_TO_INT(other));
+        links[a] = links[b] = strcmp(names->pdata[a], names->pdata[b]) < 0 ? a : b;
+    }
+}
+
+/* The versions of one text share a section. Where the user names no sections, so do all copies of a
+ * text; else any "Yes." would tie two books together. */
+static GPtrArray *join_versions(const GPtrArray *corpus, const GPtrArray *names, bool join_copies)
+{
+    g_autofree int *links = g_new(int, corpus->len);
+    g_autoptr(GPtrArray) versions = g_ptr_array_new(), texts = g_ptr_array_new();
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const IqDocument *document = corpus->pdata[d];
+        links[d] = d;
+        g_ptr_array_add(versions, (char *)iq_json_string(document->extra, IQ_VERSION_KEY, NULL));
+        g_ptr_array_add(texts, document->text);
+    }
+    join_equal(links, join_copies ? texts : names, names);
+    join_equal(links, versions, names);
+    GPtrArray *joined = g_ptr_array_new_with_free_func(g_free);
+    for (int d = 0; d < iq_len(corpus); d++)
+        g_ptr_array_add(joined, g_strdup(names->pdata[leader(links, d)]));
+    return joined;
+}
+
 /* The section of each document. */
 static GPtrArray *name_sections(const GPtrArray *corpus, const char *key, GError **error)
 {
@@ -15,7 +59,7 @@ static GPtrArray *name_sections(const GPtrArray *corpus, const char *key, GError
         }
         g_ptr_array_add(names, value ? iq_json_line(value) : g_strdup(document->name));
     }
-    return g_steal_pointer(&names);
+    return join_versions(corpus, names, !key);
 }
 
 /* Hands out one section at a time, to the split that is furthest below its share. */

@@ -1,4 +1,4 @@
-/* Deals a corpus into train, dev and test, without tearing a section apart. */
+/* Deals a corpus into train, dev and test, without tearing a section or a text's versions apart. */
 #pragma once
 
 #include "data/corpus.h"

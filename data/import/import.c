@@ -2,63 +2,45 @@
 
 #include "base/file.h"
 #include "base/text_file.h"
+#include "data/import/standoff.h"
 
-const IqImporter *const iq_importers[] = {&iq_import_brat, &iq_import_redewiedergabe,
-                                          &iq_import_spkatt, &iq_import_json, NULL};
-
-typedef struct {
-    char *kind, *first_origin;
-    int count;
-} Loss;
-
-static void loss_free(void *data)
-{
-    Loss *loss = data;
-    g_free(loss->kind);
-    g_free(loss->first_origin);
-    g_free(loss);
-}
+/* In the order in which they are tried. */
+static const IqImporter *const importers[] = {&iq_import_brat,    &iq_import_label_studio,
+                                              &iq_import_doccano, &iq_import_redewiedergabe,
+                                              &iq_import_spkatt,  &iq_import_json};
 
 const IqImporter *iq_importer_find(const char *name)
 {
     if (g_ascii_strcasecmp(name, "latin") == 0)
         return &iq_import_json;
-    for (const IqImporter *const *importer = iq_importers; *importer; importer++)
-        if (g_ascii_strcasecmp((*importer)->name, name) == 0)
-            return *importer;
+    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
+        if (g_ascii_strcasecmp(importers[i]->name, name) == 0)
+            return importers[i];
     return NULL;
 }
 
 static bool has_files_for(const IqImporter *importer, const char *path)
 {
     g_autoptr(GPtrArray) files = iq_list_files(path, importer->wants, NULL);
-    return files && files->len > 0 && importer->wants(files->pdata[0]);
+    return files && files->len > 0 && importer->wants(files->pdata[0]) &&
+           (!importer->recognises || importer->recognises(files->pdata[0]));
 }
 
-bool iq_is_brat_folder(const char *path)
+bool iq_is_from_annotation_tool(const char *path)
 {
-    return has_files_for(&iq_import_brat, path) && !has_files_for(&iq_import_json, path);
+    return has_files_for(&iq_import_json, path) ? has_files_for(&iq_import_label_studio, path) ||
+                                                      has_files_for(&iq_import_doccano, path)
+                                                : has_files_for(&iq_import_brat, path);
 }
 
-void iq_import_drop(IqImport *import, const char *origin, const char *format, ...)
+char *iq_import_name(const char *input, const char *path)
 {
-    enum {
-        MOST_KINDS = 100
-    };
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *kind = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    for (int i = 0; i < iq_len(import->losses); i++) {
-        Loss *loss = import->losses->pdata[i];
-        if (g_str_equal(loss->kind, kind) || i == MOST_KINDS) {
-            loss->count++;
-            return;
-        }
-    }
-    Loss loss = {g_strdup(import->losses->len == MOST_KINDS ? "others" : kind), g_strdup(origin),
-                 1};
-    g_ptr_array_add(import->losses, g_memdup2(&loss, sizeof loss));
+    const char *inside = g_file_test(input, G_FILE_TEST_IS_DIR) ? path + strlen(input) : NULL;
+    char *name = inside ? g_utf8_make_valid(inside + (*inside == '/'), -1)
+                        : g_filename_display_basename(path);
+    if (strrchr(name, '.'))
+        *strrchr(name, '.') = '\0';
+    return name;
 }
 
 char *iq_import_read(const IqImport *import, const char *path, GError **error)
@@ -99,41 +81,90 @@ static bool check_labels(const cJSON *labels, GError **error)
                      error, "a label map must be an object of names, or null for a label to drop");
 }
 
-static bool read_files(IqImport *import, const char *path, GError **error)
+static bool read_each(IqImport *import, const IqImporter *importer, const char *input,
+                      const GPtrArray *files, GError **error)
 {
-    g_autoptr(GPtrArray) files = iq_list_files(path, import->options.importer->wants, error);
-    for (int i = 0; files && i < iq_len(files); i++) {
-        const char *file = files->pdata[i],
-                   *inside = g_str_equal(file, path) ? NULL : file + strlen(path);
-        g_autofree char *name = inside ? g_utf8_make_valid(inside + (*inside == '/'), -1)
-                                       : g_filename_display_basename(file);
-        if (strrchr(name, '.'))
-            *strrchr(name, '.') = '\0';
-        if (!import->options.importer->read(import, file, name, error))
+    for (int i = 0; i < iq_len(files); i++) {
+        g_autofree char *name = iq_import_name(input, files->pdata[i]);
+        if (!importer->read(import, files->pdata[i], name, error))
             return false;
     }
-    return files && (files->len > 0 || iq_fail_input(error, "%s holds no %s files", path,
-                                                     import->options.importer->name));
+    return true;
 }
 
-bool iq_import(GPtrArray *corpus, const char *path, IqImportOptions options, GError **error)
+static bool read_input(IqImport *import, const char *input, GError **error)
 {
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return iq_fail_errno(error, "read", path);
-    for (const IqImporter *const *importer = iq_importers; *importer && !options.importer;
-         importer++)
-        options.importer = has_files_for(*importer, path) ? *importer : NULL;
-    if (!options.importer)
+    if (!g_file_test(input, G_FILE_TEST_EXISTS))
+        return iq_fail_errno(error, "read", input);
+    const IqImporter *importer = import->options.importer;
+    for (size_t i = 0; i < G_N_ELEMENTS(importers) && !importer; i++)
+        importer = has_files_for(importers[i], input) ? importers[i] : NULL;
+    if (!importer)
         return iq_fail_input(
-            error, "%s: the format is not one that inquit knows; name it with --from", path);
-    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
-    g_autoptr(GPtrArray) losses = g_ptr_array_new_with_free_func(loss_free);
-    if (!check_labels(options.labels, error) ||
-        !read_files(&(IqImport){options, segmenter, corpus, losses}, path, error))
-        return false;
-    for (int i = 0; i < iq_len(losses); i++) {
-        const Loss *loss = losses->pdata[i];
-        g_warning("dropped %d %s; the first is at %s", loss->count, loss->kind, loss->first_origin);
+            error, "%s: the format is not one that inquit knows; name it with --from", input);
+    g_autoptr(GPtrArray) files = iq_list_files(input, importer->wants, error);
+    if (files && files->len == 0)
+        return iq_fail_input(error, "%s holds no %s files", input, importer->name);
+    return files && (importer->read_together ? importer->read_together(import, input, files, error)
+                                             : read_each(import, importer, input, files, error));
+}
+
+static void count_labels(GHashTable *labels, const Standoff *version)
+{
+    for (int i = 0; i < iq_len(version->items); i++) {
+        const StandoffItem *item = version->items->pdata[i];
+        if (item->kind == STANDOFF_SPAN)
+            iq_import_count(labels, item->label);
+        for (int a = 1; item->kind == STANDOFF_EVENT && a < iq_len(item->links); a++)
+            iq_import_count(labels, standoff_link_at(item, a)->role);
     }
+}
+
+/* Spans that give no group at all have labels that were not understood. */
+static bool add_versions(IqImport *import, const char *input, GError **error)
+{
+    g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool has_groups = false;
+    for (int v = 0; v < iq_len(import->versions); v++) {
+        Standoff *version = import->versions->pdata[v];
+        if (!version->document)
+            continue;
+        IqDocument *document = standoff_take_document(import, version, error);
+        if (!document)
+            return false;
+        g_ptr_array_add(import->corpus, document);
+        count_labels(labels, version);
+        has_groups |= document->groups->len > 0;
+    }
+    if (has_groups || g_hash_table_size(labels) == 0)
+        return true;
+    g_autofree char *names = iq_import_list(labels);
+    return iq_fail_input(error,
+                         "%s: no span is a quote; the labels are %s. Say which is with a label map "
+                         "such as {\"LABEL\": \"quote\"}: --labels FILE, or data.labels for train",
+                         input, names);
+}
+
+static bool fit_versions(IqImport *import, GError **error)
+{
+    for (int v = 0; v < iq_len(import->versions); v++)
+        if (!standoff_fit_offsets(import, import->versions->pdata[v], error))
+            return false;
     return true;
+}
+
+bool iq_import(GPtrArray *corpus, const char *const *paths, IqImportOptions options, GError **error)
+{
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)standoff_free);
+    g_autoptr(GPtrArray) notices = iq_import_notices_new();
+    IqImport import = {options, segmenter, corpus, versions, notices};
+    bool ok = check_labels(options.labels, error);
+    for (const char *const *path = paths; ok && *path; path++)
+        ok = read_input(&import, *path, error);
+    ok = ok && fit_versions(&import, error) && standoff_choose_versions(&import, error) &&
+         add_versions(&import, *paths, error);
+    if (ok)
+        iq_import_report(&import);
+    return ok;
 }

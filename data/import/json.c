@@ -1,12 +1,6 @@
 /* Whatever JSON the reader takes, the Latin corpus's among it. */
-#include "base/file.h"
-#include "data/import/import.h"
+#include "data/import/exports.h"
 #include "data/reader.h"
-
-static bool wants(const char *path)
-{
-    return iq_has_extension(path, ".json") || iq_has_extension(path, ".jsonl");
-}
 
 static void rename_labels(IqImport *import, IqDocument *document)
 {
@@ -39,7 +33,9 @@ static void rename_labels(IqImport *import, IqDocument *document)
 static bool read_file(IqImport *import, const char *path, G_GNUC_UNUSED const char *name,
                       GError **error)
 {
-    IqReadOptions options = {.only_json = true, .encoding = import->options.encoding};
+    IqReadOptions options = {.only_json = true,
+                             .encoding = import->options.encoding,
+                             .text_field = import->options.text_field};
     g_autoptr(IqReader) reader = iq_reader_new((const char *[]){path, NULL}, options, error);
     IqDocument *document;
     while (reader && iq_reader_next(reader, &document, error)) {
@@ -52,4 +48,4 @@ static bool read_file(IqImport *import, const char *path, G_GNUC_UNUSED const ch
     return false;
 }
 
-const IqImporter iq_import_json = {"json", wants, read_file};
+const IqImporter iq_import_json = {"json", export_is_json, read_file};

@@ -1,123 +1,67 @@
 #include "data/import/standoff.h"
 
-#include "base/text_file.h"
-
-static void line_free(void *data)
+static void link_clear(void *data)
 {
-    Standoff *line = data;
-    g_free(line->origin);
-    g_strfreev(line->fields);
-    g_free(line->text);
-    g_array_unref(line->fragments);
-    g_free(line);
+    StandoffLink *link = data;
+    g_free(link->role);
+    g_free(link->id);
 }
 
-static bool read_fragments(Standoff *line)
+static void item_free(void *data)
 {
-    for (char **field = line->fields + 2; *field; field += 2) {
-        guint64 begin, end;
-        if (!field[1] || !g_ascii_string_to_unsigned(field[0], 10, 0, G_MAXINT, &begin, NULL) ||
-            !g_ascii_string_to_unsigned(field[1], 10, begin, G_MAXINT, &end, NULL))
-            return false;
-        g_array_append_vals(line->fragments, (&(IqRange){(int)begin, (int)end}), 1);
-    }
-    return line->fragments->len > 0;
+    StandoffItem *item = data;
+    g_free(item->origin);
+    g_free(item->label);
+    g_free(item->text);
+    g_array_unref(item->fragments);
+    g_array_unref(item->links);
+    g_free(item);
 }
 
-static bool parse_line(StandoffFile *file, char *text, char *origin, GError **error)
+Standoff *standoff_new(const char *name, const char *origin, const char *text)
 {
-    g_auto(GStrv) columns = g_strsplit(text, "\t", 3);
-    g_autofree char *head =
-        g_strjoin(" ", columns[0], columns[1] ? g_strstrip(columns[1]) : NULL, NULL);
-    Standoff *line = g_new(Standoff, 1);
-    *line = (Standoff){origin, g_strsplit_set(head, " ;", -1), .fragments = iq_ranges_new()};
-    g_ptr_array_add(file->lines, line);
-    if (!columns[1] || g_strv_length(line->fields) < 2 || !line->fields[0][0] ||
-        !strchr("TERAMN#*", standoff_kind(line)))
-        return iq_fail_input(error, "%s: expected an id such as T1, a tab, and a label", origin);
-    line->label = line->fields[1];
-    line->text = g_strdup(columns[2]);
-    if (standoff_kind(line) == 'T' && !read_fragments(line))
-        return iq_fail_input(error, "%s: expected offsets as in \"0 5\" or \"0 5;8 12\"", origin);
-    return !strchr("TE", standoff_kind(line)) ||
-           g_hash_table_insert(file->by_id, line->fields[0], line) ||
-           iq_fail_input(error, "%s: the id %s is used twice", origin, line->fields[0]);
+    Standoff *standoff = g_new(Standoff, 1);
+    *standoff = (Standoff){
+        .document = iq_document_new(name, origin),
+        .text = g_strdup(text),
+        .items = g_ptr_array_new_with_free_func(item_free),
+        .by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    return standoff;
 }
 
-bool standoff_parse(StandoffFile *file, const char *text, const char *path, GError **error)
+void standoff_free(Standoff *standoff)
 {
-    *file = (StandoffFile){g_ptr_array_new_with_free_func(line_free),
-                           g_hash_table_new(g_str_hash, g_str_equal)};
-    g_auto(GStrv) lines = iq_split_lines(text);
-    for (int i = 0; lines[i]; i++)
-        if (*g_strstrip(lines[i]) &&
-            !parse_line(file, lines[i], g_strdup_printf("%s:%d", path, i + 1), error))
-            return false;
-    return true;
+    if (!standoff)
+        return;
+    iq_document_free(standoff->document);
+    g_free(standoff->text);
+    g_free(standoff->annotator);
+    g_free(standoff->place);
+    g_ptr_array_unref(standoff->items);
+    g_hash_table_unref(standoff->by_id);
+    g_free(standoff);
 }
 
-void standoff_clear(StandoffFile *file)
+StandoffItem *standoff_add(Standoff *standoff, StandoffKind kind, const char *label,
+                           const char *origin)
 {
-    g_clear_pointer(&file->by_id, g_hash_table_unref);
-    g_clear_pointer(&file->lines, g_ptr_array_unref);
+    StandoffItem *item = g_new(StandoffItem, 1);
+    *item = (StandoffItem){kind, g_strdup(origin), g_strdup(label), .fragments = iq_ranges_new(),
+                           .links = g_array_new(FALSE, FALSE, sizeof(StandoffLink))};
+    g_array_set_clear_func(item->links, link_clear);
+    g_ptr_array_add(standoff->items, item);
+    return item;
 }
 
-Standoff *standoff_find(const StandoffFile *file, const char *reference)
+bool standoff_identify(Standoff *standoff, StandoffItem *item, const char *id, GError **error)
 {
-    const char *colon = strrchr(reference, ':');
-    return g_hash_table_lookup(file->by_id, colon ? colon + 1 : reference);
+    return g_hash_table_insert(standoff->by_id, g_strdup(id), item) ||
+           iq_fail_input(error, "%s: the id %s is used twice", item->origin, id);
 }
 
-/* White space is left out of the comparison, as brat writes a space between fragments. */
-static bool matches(const Standoff *entity, const gunichar *text, glong length)
+void standoff_link(StandoffItem *item, const char *role, const char *id)
 {
-    const char *stated = entity->text;
-    for (int f = 0; f < iq_len(entity->fragments); f++) {
-        IqRange fragment = iq_range_at(entity->fragments, f);
-        if (fragment.end > length)
-            return false;
-        for (int i = fragment.begin; stated && i < fragment.end; i++) {
-            while (g_unichar_isspace(g_utf8_get_char(stated)))
-                stated = g_utf8_next_char(stated);
-            if (g_unichar_isspace(text[i]))
-                continue;
-            if (text[i] != g_utf8_get_char(stated))
-                return false;
-            stated = g_utf8_next_char(stated);
-        }
-    }
-    while (stated && g_unichar_isspace(g_utf8_get_char(stated)))
-        stated = g_utf8_next_char(stated);
-    return !stated || !*stated;
-}
-
-/* The index of the first entity that does not fit the text, or the number of lines. */
-static int first_mismatch(const StandoffFile *file, const char *text)
-{
-    glong length = 0;
-    g_autofree gunichar *characters = g_utf8_to_ucs4_fast(text, -1, &length);
-    int i = 0;
-    while (i < iq_len(file->lines) && (standoff_kind(file->lines->pdata[i]) != 'T' ||
-                                       matches(file->lines->pdata[i], characters, length)))
-        i++;
-    return i;
-}
-
-char *standoff_match_text(const StandoffFile *file, const char *text, GError **error)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
-    g_autofree char *unix_text = g_strjoinv("\n", lines);
-    const char *const forms[] = {text, iq_skip_byte_order_mark(text), unix_text,
-                                 iq_skip_byte_order_mark(unix_text)};
-    int furthest = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        int mismatch = first_mismatch(file, forms[i]);
-        if (mismatch == iq_len(file->lines))
-            return g_strdup(forms[i]);
-        furthest = MAX(furthest, mismatch);
-    }
-    const Standoff *entity = file->lines->pdata[furthest];
-    iq_fail_input(error, "%s: the offsets do not point at \"%s\"; has the .txt file changed since?",
-                  entity->origin, entity->text ? entity->text : entity->label);
-    return NULL;
+    StandoffLink link = {g_strdup(role), g_strdup(id ? id : "")};
+    g_array_append_val(item->links, link);
 }

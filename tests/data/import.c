@@ -6,7 +6,7 @@ static const char *import(const char *labels, GError **error)
 {
     g_autoptr(cJSON) map = labels ? cJSON_Parse(test_json(labels)) : NULL;
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    return iq_import(corpus, "in", (IqImportOptions){.labels = map}, error)
+    return iq_import(corpus, (const char *[]){"in", NULL}, (IqImportOptions){.labels = map}, error)
                ? test_spell_groups(((IqDocument *)corpus->pdata[0])->groups)
                : NULL;
 }

@@ -6,7 +6,8 @@ static const char *deal(IqSplitOptions options, int documents)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
     for (int d = 0, section = 0; d < documents; section += d++ % 2) {
-        IqDocument *document = test_document(test_keep(g_strdup_printf("%d", d)), "a", "");
+        const char *name = test_keep(g_strdup_printf("%d", d));
+        IqDocument *document = test_document(name, name, "");
         cJSON_AddNumberToObject(document->extra, "section", section);
         g_ptr_array_add(corpus, document);
     }

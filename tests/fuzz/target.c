@@ -71,7 +71,8 @@ static void fuzz_importer(const uint8_t *data, size_t size)
     g_free(store("txt", data, text_size));
     g_autofree char *path = store("ann", data + text_size, size - text_size);
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    if (iq_import(corpus, path, (IqImportOptions){iq_importer_find(parser)}, NULL))
+    if (iq_import(corpus, (const char *[]){path, NULL}, (IqImportOptions){iq_importer_find(parser)},
+                  NULL))
         use(corpus);
 }
 
