@@ -20,14 +20,8 @@ IqDocument *iq_document_new(const char *name, const char *origin)
 
 static const char *spell(IqDocument *document, const char *word)
 {
-    if (g_str_is_ascii(word))
-        return word;
-    g_autoptr(GString) visible = g_string_new(NULL);
-    for (const char *c = word; *c; c = g_utf8_next_char(c))
-        if (!iq_is_invisible(g_utf8_get_char(c)))
-            g_string_append_unichar(visible, g_utf8_get_char(c));
-    g_autofree char *composed = g_utf8_normalize(visible->str, -1, G_NORMALIZE_NFC);
-    return g_str_equal(composed, word) ? word : g_string_chunk_insert(document->strings, composed);
+    g_autofree char *spelling = iq_spell(word);
+    return spelling ? g_string_chunk_insert(document->strings, spelling) : word;
 }
 
 IqDocument *iq_document_copy_text(const IqDocument *document)

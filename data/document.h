@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "data/group.h"
+#include "data/spelling.h"
 
 enum {
     IQ_DOCUMENT_MAX_MIB = 16,
@@ -11,7 +12,7 @@ enum {
 
 typedef struct {
     const char *text;
-    const char *spelling; /* what a model reads: composed, and without invisible characters */
+    const char *spelling; /* what a model reads; see iq_spell */
     IqRange characters;   /* code points into the document's text */
     IqRange bytes;
 } IqToken;
@@ -30,12 +31,6 @@ typedef struct {
     cJSON *extra;         /* the file's other keys, which are written back */
     GStringChunk *strings;
 } IqDocument;
-
-/* Soft hyphens, byte-order marks, direction marks and their kin. */
-static inline bool iq_is_invisible(gunichar c)
-{
-    return c >= 0x80 && g_unichar_type(c) == G_UNICODE_FORMAT;
-}
 
 IqDocument *iq_document_new(const char *name, const char *origin);
 /* The same text, with an empty list of groups. */

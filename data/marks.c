@@ -26,9 +26,33 @@ int iq_token_follows_breaks(const IqDocument *document, int token)
     return breaks;
 }
 
+static const char double_marks[] = "\"„“”‟«»＂", single_marks[] = "'‚‘’‹›";
+
+/* It closes what ,, or `` has opened. Elsewhere it is mostly a wiki's markup for italics. */
+static const char two_apostrophes[] = "''";
+
+typedef enum {
+    KEPT, /* an apostrophe, or a single mark in a text that quotes with double ones */
+    OPENING,
+    CLOSING
+} Use;
+
+typedef struct {
+    gunichar before, c, after; /* a neighbour is ' ' for any white space */
+    const char *begin, *end;   /* in the token's spelling */
+    int token, paragraph;
+    int partner; /* of a single mark that opens: the index of the one that closes; else 0 */
+    Use use;
+} Mark;
+
+static bool is_one_of(gunichar c, const char *set)
+{
+    return c && g_utf8_strchr(set, -1, c);
+}
+
 static bool is_mark(gunichar c)
 {
-    return c && g_utf8_strchr("\"„“”‟«»＂", -1, c);
+    return !g_unichar_isalnum(c) && (is_one_of(c, double_marks) || is_one_of(c, single_marks));
 }
 
 /* The character before `at` in the spelling of a token, or a space. */
@@ -45,12 +69,41 @@ static gunichar character_before(const IqDocument *document, int token, const ch
     return g_utf8_get_char(g_utf8_prev_char(at));
 }
 
-static gunichar character_after(const IqDocument *document, int token, const char *at)
+/* The character at `at`, which may be the end of the token's spelling. */
+static gunichar character_from(const IqDocument *document, int token, const char *at)
 {
-    at = g_utf8_next_char(at);
     if (!*at && !iq_token_follows_space(document, token + 1))
         at = iq_document_token(document, token + 1)->spelling;
     return *at ? g_utf8_get_char(at) : ' ';
+}
+
+static bool is_single(const Mark *mark)
+{
+    return is_one_of(mark->c, single_marks) && mark->end == g_utf8_next_char(mark->begin);
+}
+
+static GArray *find_marks(const IqDocument *document)
+{
+    GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
+    for (int t = 0, paragraph = 0; t < iq_len(document->tokens); t++) {
+        paragraph += iq_token_follows_breaks(document, t) > 1;
+        const char *spelling = iq_document_token(document, t)->spelling;
+        bool is_doubled = g_str_equal(spelling, two_apostrophes);
+        for (const char *at = spelling, *end; *at; at = end) {
+            end = is_doubled ? at + strlen(at) : g_utf8_next_char(at);
+            if (!is_mark(g_utf8_get_char(at)))
+                continue;
+            Mark mark = {character_before(document, t, at),
+                         g_utf8_get_char(at),
+                         character_from(document, t, end),
+                         at,
+                         end,
+                         t,
+                         paragraph};
+            g_array_append_val(marks, mark);
+        }
+    }
+    return marks;
 }
 
 /* The same mark opens in one convention and closes in another, so its neighbours decide. Where they
@@ -68,24 +121,109 @@ static bool opens(gunichar before, gunichar mark, gunichar after, bool inside)
     return !inside || mark == U'„';
 }
 
+static bool is_typewritten(const IqDocument *document, const Mark *mark)
+{
+    return g_strv_contains((const char *[]){",,", "‚‚", "``", NULL},
+                           iq_document_token(document, mark->token)->text);
+}
+
+static void settle_double_marks(const IqDocument *document, Mark *marks, int count)
+{
+    const Mark *open = NULL;
+    for (Mark *mark = marks; count-- > 0; mark++) {
+        if (open && open->paragraph != mark->paragraph)
+            open = NULL;
+        if (is_one_of(mark->c, double_marks))
+            mark->use = opens(mark->before, mark->c, mark->after, open != NULL) ? OPENING : CLOSING;
+        else if (!is_single(mark) && open && is_typewritten(document, open))
+            mark->use = CLOSING;
+        if (mark->use != KEPT)
+            open = mark->use == OPENING ? mark : NULL;
+    }
+}
+
+/* As in "so 'ne Sache" and "the '90s". */
+static bool elides(const IqDocument *document, const Mark *mark)
+{
+    static const char *const remains[] = {"n", "ne", "nem", "nen", "ner", "s", "em", "til", NULL};
+    const char *word =
+        *mark->end ? mark->end : iq_document_token(document, mark->token + 1)->spelling;
+    return mark->c == U'’' || g_strv_contains(remains, word) ||
+           (mark->c == '\'' && g_ascii_isdigit(*word));
+}
+
+static bool may_open(const IqDocument *document, const Mark *mark)
+{
+    return is_single(mark) && is_one_of(mark->before, " ([:") &&
+           (g_unichar_isalnum(mark->after) || is_one_of(mark->after, "…[")) &&
+           !elides(document, mark);
+}
+
+static bool may_close(const Mark *mark)
+{
+    return is_single(mark) && mark->before != ' ' && !g_unichar_isalnum(mark->after);
+}
+
+/* An apostrophe ends words too, as in "Hans' Boot", so a mark beside punctuation is preferred. 0 if
+ * nothing closes before the next opening mark or paragraph. */
+static int find_partner(const IqDocument *document, const Mark *marks, int count, int opening)
+{
+    int first = 0;
+    for (int m = opening + 1; m < count && marks[m].paragraph == marks[opening].paragraph &&
+                              !may_open(document, &marks[m]);
+         m++) {
+        if (!may_close(&marks[m]))
+            continue;
+        if (g_unichar_ispunct(marks[m].before) || g_unichar_ispunct(marks[m].after))
+            return m;
+        first = first ? first : m;
+    }
+    return first;
+}
+
+/* Gives partners to single marks. False if some double mark lies outside all these pairs. */
+static bool pair_single_marks(const IqDocument *document, Mark *marks, int count)
+{
+    for (int m = 0; m < count; m = MAX(m, marks[m].partner) + 1) {
+        if (marks[m].use != KEPT)
+            return false;
+        if (may_open(document, &marks[m]))
+            marks[m].partner = find_partner(document, marks, count, m);
+    }
+    return true;
+}
+
+static GArray *settle_marks(const IqDocument *document)
+{
+    GArray *found = find_marks(document);
+    Mark *marks = (Mark *)(void *)found->data;
+    settle_double_marks(document, marks, iq_len(found));
+    bool quotes_with_single = pair_single_marks(document, marks, iq_len(found));
+    for (int m = 0; quotes_with_single && m < iq_len(found); m++)
+        if (marks[m].partner > 0) {
+            marks[m].use = OPENING;
+            marks[marks[m].partner].use = CLOSING;
+        }
+    return found;
+}
+
 GPtrArray *iq_words_with_marks(const IqDocument *document, const char *pair)
 {
     GPtrArray *words = g_ptr_array_new_full(document->tokens->len, g_free);
-    bool inside = false;
-    for (int t = 0; t < iq_len(document->tokens); t++) {
+    g_autoptr(GArray) marks = settle_marks(document);
+    for (int t = 0, m = 0; t < iq_len(document->tokens); t++) {
         GString *word = g_string_new(NULL);
-        inside &= iq_token_follows_breaks(document, t) < 2;
-        for (const char *at = iq_document_token(document, t)->spelling; *at;
-             at = g_utf8_next_char(at)) {
-            gunichar c = g_utf8_get_char(at);
-            if (pair && is_mark(c)) {
-                inside = opens(character_before(document, t, at), c,
-                               character_after(document, t, at), inside);
-                c = g_utf8_get_char(inside ? pair : g_utf8_next_char(pair));
-            }
-            g_string_append_unichar(word, c);
+        const char *rest = iq_document_token(document, t)->spelling;
+        for (; m < iq_len(marks) && g_array_index(marks, Mark, m).token == t; m++) {
+            const Mark *mark = &g_array_index(marks, Mark, m);
+            if (!pair || mark->use == KEPT)
+                continue;
+            g_string_append_len(word, rest, mark->begin - rest);
+            g_string_append_unichar(
+                word, g_utf8_get_char(mark->use == OPENING ? pair : g_utf8_next_char(pair)));
+            rest = mark->end;
         }
-        g_ptr_array_add(words, g_string_free(word, FALSE));
+        g_ptr_array_add(words, g_string_free(g_string_append(word, rest), FALSE));
     }
     return words;
 }

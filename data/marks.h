@@ -4,7 +4,8 @@
 #include "data/document.h"
 
 /* The spelling of each token, with every double quotation mark replaced by the first or the second
- * character of `pair`, as it opens or closes. A NULL `pair` replaces nothing. */
+ * character of `pair`, as it opens or closes. So are pairs of single marks, in a text that has
+ * no double ones outside them. A NULL `pair` replaces nothing. */
 GPtrArray *iq_words_with_marks(const IqDocument *document, const char *pair);
 
 /* Whether there is white space between a token and the one before it. The first has some. */

@@ -34,7 +34,8 @@ void iq_pairing_free(IqPairing *pairing)
 /* Appends what two tokenizers agree on: the visible characters. */
 static void append_ink(GString *ink, const IqDocument *document, int token)
 {
-    for (const char *c = iq_document_token(document, token)->spelling; *c; c = g_utf8_next_char(c))
+    g_autofree char *visible = iq_visible(iq_document_token(document, token)->text);
+    for (const char *c = visible; *c; c = g_utf8_next_char(c))
         if (!g_unichar_isspace(g_utf8_get_char(c)))
             g_string_append_len(ink, c, g_utf8_next_char(c) - c);
 }

@@ -78,11 +78,21 @@ static int width_of(const Text *text, int token)
            iq_token_follows_space(text->document, token);
 }
 
+/* The width of the line behind a token, from that before it. A hyphenated word starts a new one. */
+static int widen(const Text *text, int token, int width)
+{
+    const char *word = iq_document_token(text->document, token)->text;
+    const char *line_break = strpbrk(word, "\r\n");
+    if (line_break)
+        return (int)g_utf8_strlen(line_break + strspn(line_break, "\r\n"), -1);
+    return width_of(text, token) + (iq_token_follows_breaks(text->document, token) ? 0 : width);
+}
+
 static int longest_line(const Text *text, IqRange paragraph)
 {
     int longest = 0;
     for (int t = paragraph.begin, width = 0; t < paragraph.end; t++) {
-        width = width_of(text, t) + (iq_token_follows_breaks(text->document, t) ? 0 : width);
+        width = widen(text, t, width);
         longest = MAX(longest, width);
     }
     return longest;
@@ -99,7 +109,7 @@ static bool broken_on_purpose(const Text *text, int token, int width, int longes
 
 static void split_paragraph(const Text *text, IqDocument *document, IqRange paragraph)
 {
-    int longest = longest_line(text, paragraph), width = width_of(text, paragraph.begin);
+    int longest = longest_line(text, paragraph), width = widen(text, paragraph.begin, 0);
     for (int first = paragraph.begin, t = first + 1; t < paragraph.end; t++) {
         bool new_line = iq_token_follows_breaks(document, t) > 0;
         if (ends_before(text, t) || clause_ends_before(text, t, t - first) ||
@@ -109,7 +119,7 @@ static void split_paragraph(const Text *text, IqDocument *document, IqRange para
         }
         if (g_str_equal(word_at(text, t - 1), ":") && g_str_equal(word_at(text, t), "„"))
             first = t;
-        width = width_of(text, t) + (new_line ? 0 : width);
+        width = widen(text, t, width);
     }
     iq_document_end_sentence(document, paragraph.end);
 }

@@ -1,45 +1,17 @@
 /* A word is a run of letters and digits, with the marks that join such runs and the full stop of an
  * abbreviation. Any other character stands alone. */
+#include "data/segment/letters.h"
 #include "data/segment/segment.h"
 
 enum {
     LONGEST_ABBREVIATION = 24
 };
 
-/* A visible character, composed with the accents that follow it. */
-typedef struct {
-    gunichar c;
-    int begin, end; /* code points in the text */
-} Letter;
-
 typedef struct {
     const IqSegmenter *segmenter;
     const Letter *letters;
     int count;
 } Text;
-
-static GArray *read_letters(const char *text)
-{
-    const gunichar joiner = 0x200D, zero_width_space = 0x200B;
-    GArray *letters = g_array_new(FALSE, FALSE, sizeof(Letter));
-    gunichar previous = 0;
-    for (int offset = 0; *text; text = g_utf8_next_char(text), offset++) {
-        gunichar c = g_utf8_get_char(text);
-        Letter *last = letters->len > 0 ? &g_array_index(letters, Letter, letters->len - 1) : NULL;
-        bool is_space = g_unichar_isspace(c) || g_unichar_iscntrl(c) || c == zero_width_space;
-        bool continues_emoji = (c >= 0x1F3FB && c <= 0x1F3FF) ||
-                               (previous == joiner && g_unichar_type(c) == G_UNICODE_OTHER_SYMBOL);
-        if (last && last->c != ' ' && (g_unichar_ismark(c) || continues_emoji)) {
-            gunichar composed;
-            last->c = g_unichar_compose(last->c, c, &composed) ? composed : last->c;
-            last->end = offset + 1;
-        } else if (is_space || !iq_is_invisible(c)) {
-            g_array_append_vals(letters, (&(Letter){is_space ? ' ' : c, offset, offset + 1}), 1);
-        }
-        previous = c;
-    }
-    return letters;
-}
 
 static gunichar at(const Text *text, int index)
 {
@@ -67,17 +39,40 @@ static int skip(const Text *text, int index, gboolean (*wanted)(gunichar))
     return index;
 }
 
+static bool is_listed(const Text *text, int begin, int end, const char *const *words)
+{
+    g_autofree char *word = spell(text, begin, end);
+    return g_strv_contains(words, word);
+}
+
+/* As in Anwohner:innen and jede:r. */
+static bool gender_ending_at(const Text *text, int begin)
+{
+    static const char *const endings[] = {"in", "e", "r", "n", "m", "s", "er", "en", NULL};
+    g_autofree char *start = spell(text, begin, begin + (int)strlen("innen"));
+    return g_str_equal(start, "innen") ||
+           is_listed(text, begin, skip(text, begin, g_unichar_isalpha), endings);
+}
+
+/* A full stop that has lost its space, as in "zu.Die" and "USA.Die", but not "z.B." */
+static bool parts_sentences(const Text *text, int index)
+{
+    return iq_is_word_character(at(text, index - 2)) && g_unichar_isupper(at(text, index + 1)) &&
+           (g_unichar_islower(at(text, index - 1)) || g_unichar_islower(at(text, index + 2)));
+}
+
 /* Whether the character at `index` belongs inside a word, as in 3,5 or geht's or US-Armee. */
 static bool joins(const Text *text, int index)
 {
     gunichar before = at(text, index - 1), c = at(text, index), after = at(text, index + 1);
-    if (!g_unichar_isalnum(after))
+    if (!iq_is_word_character(after))
         return false;
     if (g_unichar_isdigit(before) && g_unichar_isdigit(after))
         return is_one_of(c, ".,:–'’");
     if (c == '.')
-        return !(g_unichar_islower(before) && g_unichar_isupper(after)) ||
-               !g_unichar_isalnum(at(text, index - 2));
+        return !parts_sentences(text, index);
+    if (is_one_of(c, ":·"))
+        return g_unichar_islower(before) && gender_ending_at(text, index + 1);
     return is_one_of(c, "-‐‑_@&+*'’‘´`");
 }
 
@@ -98,60 +93,84 @@ static bool is_ordinal(const char *word)
            (digits <= 2 && month > 0 && month <= 2 && g_str_equal(word + digits + 1 + month, "."));
 }
 
+/* Whether the word before a number shows that it is no ordinal, as in "auf Platz 3." */
+static bool follows_counting_word(const Text *text, int number)
+{
+    static const char *const words[] = {"Platz",   "Rang",  "Seite",  "Nummer",  "Gleis",
+                                        "Linie",   "Stufe", "Absatz", "Artikel", "Paragraf",
+                                        "Kapitel", "rund",  "knapp",  "fast",    NULL};
+    int begin = number - 1;
+    while (g_unichar_isalpha(at(text, begin - 1)))
+        begin--;
+    return at(text, number - 1) == ' ' && is_listed(text, begin, number - 1, words);
+}
+
 /* Whether the full stop at `end` belongs to the word before it. */
 static bool keeps_full_stop(const Text *text, int begin, int end)
 {
     if (at(text, end + 1) == '.' && at(text, end + 2) == '.')
         return false;
     int last = end;
-    while (last > begin && g_unichar_isalnum(at(text, last - 1)))
+    while (last > begin && iq_is_word_character(at(text, last - 1)))
         last--;
     g_autofree char *word = spell(text, begin, end + 1), *ending = spell(text, last, end + 1);
     if (is_ordinal(word))
-        return !opener_follows(text, end + 1) && !is_one_of(at(text, end + 1), "“”\"»«");
+        return !opener_follows(text, end + 1) && !follows_counting_word(text, begin) &&
+               !is_one_of(at(text, end + 1), "“”\"»«");
     bool is_initial = end - last == 1 && g_unichar_isalpha(at(text, last));
     return is_initial || g_hash_table_contains(text->segmenter->abbreviations, ending) ||
            g_hash_table_contains(text->segmenter->abbreviations, word) ||
            g_str_has_suffix(ending, "str.");
 }
 
+/* It ends at a bracket that it has not opened, such as that of a Markdown link. */
 static int end_of_address(const Text *text, int begin)
 {
     int end = begin;
-    while (at(text, end) != ' ' && !is_one_of(at(text, end), "„“”\"»«<>"))
-        end++;
-    while (is_one_of(at(text, end - 1), ".,;:!?)]"))
+    for (int open = 0; !is_one_of(at(text, end), " „“”\"»«<>"); end++) {
+        open += is_one_of(at(text, end), "([") - is_one_of(at(text, end), ")]");
+        if (open < 0)
+            break;
+    }
+    while (is_one_of(at(text, end - 1), ".,;:!?'‘’"))
         end--;
     return end;
 }
 
 static int end_of_word(const Text *text, int begin)
 {
-    int end = skip(text, begin, g_unichar_isalnum);
+    int end = skip(text, begin, iq_is_word_character);
     if (at(text, end) == ':' && at(text, end + 1) == '/' && at(text, end + 2) == '/')
         return end_of_address(text, begin);
     while (joins(text, end))
-        end = skip(text, end + 1, g_unichar_isalnum);
+        end = skip(text, end + 1, iq_is_word_character);
     bool open_compound = at(text, end) == '-' && is_one_of(at(text, end + 1), " ,");
     return end + (open_compound || (at(text, end) == '.' && keeps_full_stop(text, begin, end)));
+}
+
+/* Two commas before a word, and not behind one, are a typewriter's „. */
+static bool opens_with_commas(const Text *text, int begin)
+{
+    return at(text, begin) == ',' && at(text, begin + 1) == ',' &&
+           is_one_of(at(text, begin - 1), " ([:.") && !is_one_of(at(text, begin + 2), " ,");
 }
 
 static int end_of_token(const Text *text, int begin)
 {
     gunichar c = at(text, begin);
-    if (g_unichar_isalnum(c))
+    if (iq_is_word_character(c))
         return end_of_word(text, begin);
-    if (c == '-' && g_unichar_isalnum(at(text, begin + 1)))
+    if (c == '-' && iq_is_word_character(at(text, begin + 1)))
         return end_of_word(text, begin + 1);
-    int end = begin + 1;
-    while (is_one_of(c, ".-=*_'") && at(text, end) == c)
+    int end = begin + 1 + opens_with_commas(text, begin);
+    while (is_one_of(c, ".-=*_'`´‚‘’") && at(text, end) == c)
         end++;
     return end;
 }
 
 void iq_segment_words(const IqSegmenter *segmenter, IqDocument *document, const GArray *cuts)
 {
-    g_autoptr(GArray) letters = read_letters(document->text);
+    g_autoptr(GArray) letters = iq_read_letters(document->text);
     Text text = {segmenter, (const Letter *)(void *)letters->data, iq_len(letters)};
     for (int begin = 0, end, cut = 0; (begin = skip(&text, begin, g_unichar_isspace)) < text.count;
          begin = end) {

@@ -56,10 +56,10 @@ static bool has_quote(const IqDocument *document, const cJSON *expected)
     return false;
 }
 
-TEST(ordinary_texts_get_their_sentences_quotes_and_speakers)
+/* Checks each text's sentences, and counts the texts that get all their quotes and speakers. */
+static int count_right(const char *cases)
 {
-    need_corpora();
-    RUN("inquit predict '" TEST_CORPORA "/cases/text.jsonl' -o out.jsonl");
+    RUN("inquit predict '" TEST_CORPORA "/cases/%s' > out.jsonl", cases);
     g_autoptr(GPtrArray) corpus = OK(iq_corpus_load("out.jsonl", ERROR));
     int right = 0;
     for (int d = 0; d < iq_len(corpus); d++) {
@@ -72,5 +72,12 @@ TEST(ordinary_texts_get_their_sentences_quotes_and_speakers)
             all = all && has_quote(document, quote);
         right += all;
     }
-    CHECK_BETWEEN(right, 10, 12);
+    return right;
+}
+
+TEST(ordinary_and_hard_texts_get_their_sentences_quotes_and_speakers)
+{
+    need_corpora();
+    CHECK_BETWEEN(count_right("text.jsonl"), 10, 12);
+    CHECK_BETWEEN(count_right("text-hard.jsonl"), 11, 17);
 }

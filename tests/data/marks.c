@@ -23,7 +23,52 @@ TEST(every_convention_gives_the_same_marks)
     }
 }
 
-TEST(apostrophes_stay)
+/* From raw text, with the spaces between tokens as they were. */
+static const char *unified_text(const char *text)
 {
-    CHECK_TEXT(unified("geht’s ‚so‘ 'ja'"), "geht’s ‚so‘ 'ja'");
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    g_autoptr(IqDocument) document = iq_document_new("a", "a");
+    OK(iq_document_set_text(document, text, ERROR));
+    iq_segment_words(segmenter, document, NULL);
+    g_autoptr(GPtrArray) words = iq_words_with_marks(document, "<>");
+    GString *joined = g_string_new(NULL);
+    for (int t = 0; t < iq_len(words); t++)
+        g_string_append_printf(joined, "%s%s", t && iq_token_follows_space(document, t) ? " " : "",
+                               (const char *)words->pdata[t]);
+    return test_keep(g_string_free(joined, FALSE));
+}
+
+TEST(typewriters_entities_and_single_marks_quote_too)
+{
+    static const char *const pairs[][2] = {{",,", "''"},
+                                           {"``", "''"},
+                                           {",,", "\""},
+                                           {"'", "'"},
+                                           {"‚", "‘"},
+                                           {"‘", "’"},
+                                           {"›", "‹"},
+                                           {"&quot;", "&quot;"},
+                                           {"&bdquo;", "&ldquo;"},
+                                           {"&#8222;", "&#x201C;"},
+                                           {"&#132;", "&#147;"},
+                                           {"&#39;", "&#39;"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        GString *text =
+            g_string_new("<Geht's?>, fragt er. Sie: <Ich hab' Hans' Boot.> So <gut> ist");
+        const char *expected = test_keep(g_strdup(text->str));
+        g_string_replace(text, "<", pairs[i][0], 0);
+        g_string_replace(text, ">", pairs[i][1], 0);
+        CHECK_TEXT(unified_text(test_keep(g_string_free(text, FALSE))), expected);
+    }
+    CHECK_TEXT(unified_text("‘He said “no” twice,’ she said."), "<He said <no> twice,> she said.");
+}
+
+TEST(apostrophes_inner_marks_and_markup_stay)
+{
+    static const char *const texts[] = {"So 'ne Sache ist Hans' Boot", "in the '90s the boys' club",
+                                        "geht’s? ’Nein’", "im ''Spiegel'' stand", "a,, b,,c"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        CHECK_TEXT(unified_text(texts[i]), texts[i]);
+    CHECK_TEXT(unified_text("„Er rief ‚Halt‘ und ''lief''“"), "<Er rief ‚Halt‘ und ''lief''>");
+    CHECK_TEXT(unified_text("'Eins\n\nzwei'"), "'Eins zwei'");
 }

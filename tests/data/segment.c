@@ -59,6 +59,34 @@ TEST(invisible_differences_change_no_word)
                cut("Dr. Müller kam.\n\nEr ging"));
 }
 
+TEST(a_word_is_whole_across_a_line_end)
+{
+    CHECK_TEXT(cut("Sie er-\r\n klärte die US-\nArmee, Ein-\nund Aus\u00AD\nfuhr"),
+               "Sie erklärte die US-Armee , Ein- und Ausfuhr");
+    CHECK_TEXT(cut("Am Abend zog ein Ge-\nwitter über dem alten\nHafen auf und blieb"),
+               "Am Abend zog ein Gewitter über dem alten Hafen auf und blieb");
+}
+
+TEST(gender_marks_entities_and_lost_letters_part_no_word)
+{
+    CHECK_TEXT(cut("Jede:r Bürger:in, Lehrer:innenzimmer. Motto:immer"),
+               "Jede:r Bürger:in , Lehrer:innenzimmer . | Motto : immer");
+    CHECK_TEXT(cut("F&uuml;r Dr.&nbsp;Ott &amp; AT&T; &nichts; &#0;"),
+               "Für Dr. Ott & AT&T ; & nichts ; & # 0 ;");
+    CHECK_TEXT(cut("\uFFFDber gr\uFFFD\uFFFDte Ma\uFFFD. Gut"),
+               "\uFFFDber gr\uFFFD\uFFFDte Ma\uFFFD . | Gut");
+}
+
+TEST(sentences_end_behind_numbers_links_and_without_a_space)
+{
+    CHECK_TEXT(cut("Bis 1.2.2024. Ott kam auf Platz 3. Wirte feierten den 3. Platz."),
+               "Bis 1.2.2024 . | Ott kam auf Platz 3 . | Wirte feierten den 3. Platz .");
+    CHECK_TEXT(cut("Es war zu.Ott flog in die USA.Wirte kamen 2024.Gut, St.Pauli."),
+               "Es war zu . | Ott flog in die USA . | Wirte kamen 2024 . | Gut , St. Pauli .");
+    CHECK_TEXT(cut("Lies [das](https://a.org/B_(C)).Ott kam"),
+               "Lies [ das ] ( https://a.org/B_(C) ) . | Ott kam");
+}
+
 TEST(a_file_adds_abbreviations)
 {
     g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
@@ -67,10 +95,17 @@ TEST(a_file_adds_abbreviations)
     CHECK_TEXT(cut_with(segmenter, "Hptm. Ott"), "Hptm. Ott");
 }
 
+static const char *without_spaces(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \r\n", -1);
+    return test_keep(g_strjoinv("", words));
+}
+
 TEST(tokens_point_into_any_text_and_leave_out_only_space)
 {
-    static const char *const bits[] = {"a",  "Die", "ü",  "u\u0308", "7", ".", "-",      "„",
-                                       "\"", " ",   "\n", "\r\n",    "😀", ":", "http://"};
+    static const char *const bits[] = {"a",       "Die", "ü", "u\u0308", "7",      ".", "-",
+                                       "„",       "\"",  " ", "\n",      "\r\n",   "😀", ":",
+                                       "http://", ",",   "'", "`",       "&quot;", "&", ")"};
     g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int round = 0; round < 500; round++) {
@@ -83,8 +118,7 @@ TEST(tokens_point_into_any_text_and_leave_out_only_space)
             IqRange place = iq_document_token(document, t)->characters;
             g_string_append(joined, test_keep(g_utf8_substring(text->str, place.begin, place.end)));
         }
-        g_auto(GStrv) words = g_strsplit_set(text->str, " \r\n", -1);
-        CHECK_TEXT(joined->str, test_keep(g_strjoinv("", words)));
+        CHECK_TEXT(without_spaces(joined->str), without_spaces(text->str));
         CHECK(iq_ranges_size(document->sentences) == iq_len(document->tokens));
     }
 }
