@@ -1,10 +1,27 @@
 #include "data/parse/columns.h"
 
+#include "data/parse/tags.h"
+
 static const char *const column_names[IQ_COLUMNS] = {
     "id",   "form",   "lemma", "upos", "pos", "feats",  "number",   "gender",
     "head", "deprel", "parse", "misc", "ne",  "accent", "boundary", "coref"};
 
 #define CONLL_X "id form lemma upos pos feats head deprel _ "
+#define CONLL_2012 "doc part index form pos parse lemma _ _ speaker ne coref"
+#define DIRNDL                                                                                     \
+    "doc part index form pos parse lemma number gender speaker ne accent boundary nucleus coref"
+
+/* CoNLL-2012 has one more column before the last for each predicate of a sentence. */
+static int least_count(const IqColumns *columns)
+{
+    if (!iq_columns_have(columns, IQ_BRACKETS) || iq_columns_have(columns, IQ_ACCENT) ||
+        columns->place[IQ_COREF] != columns->count - 1)
+        return 0;
+    int last = 0;
+    for (IqColumn column = IQ_ID; column < IQ_COREF; column++)
+        last = MAX(last, columns->place[column]);
+    return last + 2;
+}
 
 bool iq_columns_from_names(IqColumns *columns, const char *names, GError **error)
 {
@@ -27,6 +44,7 @@ bool iq_columns_from_names(IqColumns *columns, const char *names, GError **error
             columns->place[IQ_POS] = columns->count;
         columns->count += **name != '\0';
     }
+    columns->least = least_count(columns);
     bool has_heads = iq_columns_have(columns, IQ_ID) && iq_columns_have(columns, IQ_HEAD) &&
                      iq_columns_have(columns, IQ_DEPREL);
     return (iq_columns_have(columns, IQ_FORM) &&
@@ -36,20 +54,45 @@ bool iq_columns_from_names(IqColumns *columns, const char *names, GError **error
                    "the columns need form, pos or upos, and either parse or id, head and deprel");
 }
 
-bool iq_columns_guess(IqColumns *columns, int count, bool bracketed, GError **error)
+/* With three predicates, CoNLL-2012 has as many columns as DIRNDL, but a * in each of theirs. */
+static const char *choose_layout(char *const *cells, int count, bool bracketed)
 {
-    const char *const layouts[] = {bracketed ? CONLL_X "coref" : CONLL_X "misc",
-                                   CONLL_X "misc coref",
-                                   "doc part index form pos parse lemma number gender speaker ne "
-                                   "accent boundary nucleus coref"};
-    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
-        if (iq_columns_from_names(columns, layouts[i], NULL) && columns->count == count)
-            return true;
-    columns->count = 0;
-    return iq_fail_input(error,
-                         "CoNLL-U has 10 columns, or 11 with coreference, and DIRNDL has 15, but "
-                         "this line has %d; scripts/parse makes CoNLL-U from text",
-                         count);
+    enum {
+        CONLL_U_COLUMNS = 10,
+        CONLL_2012_COLUMNS = 12,
+        DIRNDL_COLUMNS = 15,
+        PARSE_PLACE = 5,
+        BOUNDARY_PLACE = 12
+    };
+    if (count == CONLL_U_COLUMNS)
+        return bracketed ? CONLL_X "coref" : CONLL_X "misc";
+    if (count == CONLL_U_COLUMNS + 1)
+        return CONLL_X "misc coref";
+    if (count == DIRNDL_COLUMNS && !strchr(cells[BOUNDARY_PLACE], '*'))
+        return DIRNDL;
+    return count >= CONLL_2012_COLUMNS && strchr(cells[PARSE_PLACE], '*') ? CONLL_2012 : NULL;
+}
+
+bool iq_columns_guess(IqColumns *columns, char *const *cells, bool bracketed, GError **error)
+{
+    int count = (int)g_strv_length((char **)cells);
+    const char *layout = choose_layout(cells, count, bracketed);
+    return layout ? iq_columns_from_names(columns, layout, error)
+                  : iq_fail_input(error,
+                                  "CoNLL-U has 10 columns, or 11 with coreference, and CoNLL-2012 "
+                                  "has 12 or more with a parse in the sixth, but this line has %d; "
+                                  "name them with --columns, or make CoNLL-U with scripts/parse",
+                                  count);
+}
+
+bool iq_columns_fit(IqColumns *columns, int count, bool opens_sentence, GError **error)
+{
+    if (columns->least > 0 && opens_sentence) {
+        columns->count = MAX(count, columns->least);
+        columns->place[IQ_COREF] = columns->count - 1;
+    }
+    return count == columns->count ||
+           iq_fail_input(error, "expected %d columns, not %d", columns->count, count);
 }
 
 const char *iq_cell(const IqColumns *columns, char *const *cells, IqColumn column)
@@ -58,9 +101,28 @@ const char *iq_cell(const IqColumns *columns, char *const *cells, IqColumn colum
     return g_str_equal(cell, "_") && column != IQ_FORM ? "" : cell;
 }
 
+/* Appends what the escape behind a backslash stands for, and returns its last character. */
+static const char *append_escape(GString *value, const char *escape)
+{
+    enum {
+        HEX_DIGITS = 4
+    };
+    static const char letters[] = "strnp", meanings[] = " \t\r\n|";
+    g_autofree char *digits = g_strndup(escape + 1, HEX_DIGITS);
+    guint64 code;
+    if (*escape == 'u' && strlen(digits) == HEX_DIGITS &&
+        g_ascii_string_to_unsigned(digits, 16, 1, G_MAXUINT16, &code, NULL) &&
+        g_unichar_validate(code)) {
+        g_string_append_unichar(value, code);
+        return escape + HEX_DIGITS;
+    }
+    const char *letter = strchr(letters, *escape);
+    g_string_append_c(value, letter ? meanings[letter - letters] : *escape);
+    return escape;
+}
+
 char *iq_misc_value(const IqColumns *columns, char *const *cells, const char *key)
 {
-    static const char escapes[] = "strnp", meanings[] = " \t\r\n|";
     const char *c = iq_cell(columns, cells, IQ_MISC);
     while (c && !(g_str_has_prefix(c, key) && c[strlen(key)] == '='))
         c = strchr(c, '|') ? strchr(c, '|') + 1 : NULL;
@@ -68,8 +130,10 @@ char *iq_misc_value(const IqColumns *columns, char *const *cells, const char *ke
         return NULL;
     GString *value = g_string_new(NULL);
     for (c += strlen(key) + 1; *c && *c != '|'; c++) {
-        const char *escape = *c == '\\' && c[1] ? strchr(escapes, *++c) : NULL;
-        g_string_append_c(value, escape ? meanings[escape - escapes] : *c);
+        if (*c == '\\' && c[1])
+            c = append_escape(value, c + 1);
+        else
+            g_string_append_c(value, *c);
     }
     return g_string_free(value, FALSE);
 }
@@ -99,24 +163,6 @@ static unsigned read_morphology(const char *cell)
     return bits;
 }
 
-/* For a file without STTS tags. */
-static const char *tag_from_universal(const char *upos, const char *features)
-{
-    static const char *const tags[][3] = {
-        {"VERB", "=Fin", "VVFIN"}, {"VERB", "=Part", "VVPP"}, {"VERB", "", "VVINF"},
-        {"AUX", "=Fin", "VAFIN"},  {"AUX", "=Part", "VAPP"},  {"AUX", "", "VAINF"},
-        {"PRON", "Rel", "PRELS"},  {"PRON", "Reflex", "PRF"}, {"PRON", "Dem", "PDS"},
-        {"PRON", "Ind", "PIS"},    {"PRON", "", "PPER"},      {"DET", "Poss", "PPOSAT"},
-        {"DET", "", "ART"},        {"NOUN", "", "NN"},        {"PROPN", "", "NE"},
-        {"ADJ", "Case", "ADJA"},   {"ADJ", "", "ADJD"},       {"ADP", "", "APPR"},
-        {"NUM", "", "CARD"},       {"CCONJ", "", "KON"},      {"SCONJ", "", "KOUS"},
-        {"PUNCT", "", "$("}};
-    for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
-        if (g_ascii_strcasecmp(upos, tags[i][0]) == 0 && strstr(features, tags[i][1]))
-            return tags[i][2];
-    return upos;
-}
-
 /* Takes `text`. Equal strings share one address. */
 static const char *keep(IqParse *parse, char *text)
 {
@@ -135,12 +181,22 @@ static void read_entity(IqParse *parse, IqWord *word, const char *cell, const ch
                    : iq_among(cell, "O -")
                        ? ""
                        : keep(parse, g_ascii_strup(name, (gssize)strcspn(name, "*)")));
+    if (g_str_equal(word->entity, "PERSON"))
+        word->entity = "PER";
     *open = strchr(cell, '*') && !strchr(cell, ')') ? word->entity : "";
 }
 
 static const char *read_tone(IqParse *parse, const char *cell)
 {
     return g_ascii_strcasecmp(cell, "none") == 0 ? "" : keep(parse, g_ascii_strup(cell, -1));
+}
+
+const char *iq_derived_tag(IqParse *parse, const IqColumns *columns, char *const *cells)
+{
+    const char *upos = iq_cell(columns, cells, IQ_UPOS);
+    const char *tag = *upos ? iq_tag_from_universal(upos, iq_cell(columns, cells, IQ_FEATS))
+                            : iq_tag_from_penn(iq_cell(columns, cells, IQ_POS));
+    return keep(parse, g_ascii_strup(tag, -1));
 }
 
 void iq_word_from_cells(IqParse *parse, const IqColumns *columns, char *const *cells,
@@ -150,7 +206,7 @@ void iq_word_from_cells(IqParse *parse, const IqColumns *columns, char *const *c
                *tag = iq_cell(columns, cells, IQ_POS);
     /* spaCy's two taggers sometimes disagree, and its morphology is then the better witness. */
     if (!*tag || (strstr(features, "VerbForm=Fin") && g_ascii_toupper(*tag) != 'V'))
-        tag = tag_from_universal(iq_cell(columns, cells, IQ_UPOS), features);
+        tag = iq_tag_from_universal(iq_cell(columns, cells, IQ_UPOS), features);
     g_autofree char *lemma = g_utf8_strdown(iq_cell(columns, cells, IQ_LEMMA), -1);
     g_autofree char *named = iq_misc_value(columns, cells, "NER");
     IqWord word = {

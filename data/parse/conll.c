@@ -16,8 +16,9 @@ struct IqConll {
     IqColumns named, columns; /* by the user, and of the open file; `count` is 0 until known */
     IqTextFile *file;
     GString *line;
-    bool line_waits; /* it opens the next document */
-    bool bracketed;
+    GError *line_fault; /* of its bytes; it fails the document that the line belongs to */
+    bool line_waits;    /* it opens the next document */
+    bool in_sentence, bracketed, warned_of_tags;
 };
 
 bool iq_is_conll_file(const char *path)
@@ -50,19 +51,33 @@ void iq_conll_free(IqConll *conll)
     cJSON_Delete(conll->schemes);
     iq_text_file_free(conll->file);
     g_string_free(conll->line, TRUE);
+    g_clear_error(&conll->line_fault);
     g_free(conll);
 }
 
-/* Without blanks at its end. NULL on failure. */
+/* Bad bytes are replaced, so that the line can still open a document. */
+static bool fetch_line(IqConll *conll, GError **error)
+{
+    GString *line = g_string_truncate(conll->line, 0);
+    g_clear_error(&conll->line_fault);
+    if (!iq_text_file_read_line(conll->file, line, IQ_DOCUMENT_MAX_MIB, &conll->line_fault)) {
+        conll->file->at_end = true;
+        g_clear_error(error);
+        return iq_fail_input(error, "%s; the rest of the file was not read",
+                             conll->line_fault->message);
+    }
+    if (!iq_text_file_check(conll->file, line, &conll->line_fault)) {
+        g_autofree char *valid = g_utf8_make_valid(line->str, (gssize)line->len);
+        g_string_assign(line, valid);
+    }
+    return true;
+}
+
+/* Without blanks at its end. NULL on failure, whose error replaces any earlier one. */
 static char *read_line(IqConll *conll, GError **error)
 {
-    if (!conll->line_waits &&
-        !(iq_text_file_read_line(conll->file, g_string_truncate(conll->line, 0),
-                                 IQ_DOCUMENT_MAX_MIB, error) &&
-          iq_text_file_check(conll->file, conll->line, error))) {
-        conll->file->at_end = true;
+    if (!conll->line_waits && !fetch_line(conll, error))
         return NULL;
-    }
     conll->line_waits = false;
     return g_strchomp((char *)iq_skip_byte_order_mark(conll->line->str));
 }
@@ -108,12 +123,10 @@ static bool read_row(IqConll *conll, IqDraft *draft, const char *line, GError **
         return iq_draft_add_row(draft, (char *[]){(char *)last, NULL}, file->line, error);
     }
     g_auto(GStrv) cells = split_cells(line);
-    int count = (int)g_strv_length(cells);
-    if (columns->count == 0 && !iq_columns_guess(columns, count, conll->bracketed, error))
+    if ((columns->count == 0 && !iq_columns_guess(columns, cells, conll->bracketed, error)) ||
+        !iq_columns_fit(columns, (int)g_strv_length(cells), !conll->in_sentence, error))
         return iq_fail_at(error, "%s:%d: ", file->name, file->line);
-    if (count != columns->count)
-        return iq_fail_input(error, "%s:%d: expected %d columns, not %d", file->name, file->line,
-                             columns->count, count);
+    conll->in_sentence = true;
     return iq_draft_add_row(draft, cells, file->line, error);
 }
 
@@ -122,6 +135,7 @@ static bool read_body_line(IqConll *conll, IqDraft *draft, const char *line, GEr
     const char *fields = comment_value(line, "fields");
     if (fields)
         return iq_draft_set_fields(draft, fields, conll->file->line, error);
+    conll->in_sentence &= *line != '\0';
     if (!*line)
         return iq_draft_end_sentence(draft, error);
     return *line == '#' || read_row(conll, draft, line, error);
@@ -134,8 +148,28 @@ static IqDraft *begin_draft(IqConll *conll, const char *line)
     g_autofree char *place =
         name ? g_strdup_printf("%s:%d", file->name, file->line) : g_strdup(file->name);
     g_autofree char *valid = g_utf8_make_valid(name && *name ? name : place, -1);
+    conll->in_sentence = false;
     conll->bracketed |= comment_value(line, BEGIN) != NULL;
     return iq_draft_new(valid, file->name, file->line, &conll->columns);
+}
+
+static IqParse *finish_draft(IqConll *conll, IqDraft *draft, GError **error)
+{
+    IqParse *parse = iq_draft_finish(draft, conll->schemes, error);
+    if (parse && iq_draft_foreign_tag(draft) && !conll->warned_of_tags) {
+        g_warning("%s: tags such as \"%s\" are not STTS; %s", parse->document->origin,
+                  iq_draft_foreign_tag(draft),
+                  iq_columns_have(&conll->columns, IQ_UPOS)
+                      ? "the column UPOS is used instead"
+                      : "without a column UPOS, they are read as the Penn Treebank's");
+        conll->warned_of_tags = true;
+    }
+    return parse;
+}
+
+static bool check_bytes(const IqConll *conll, GError **error)
+{
+    return !conll->line_fault || iq_fail_input(error, "%s", conll->line_fault->message);
 }
 
 /* Reads on behind a bad line, up to the next document. Finds none at the end of a file. */
@@ -144,17 +178,18 @@ static bool read_document(IqConll *conll, IqParse **parse, GError **error)
     g_autoptr(IqDraft) draft = NULL;
     bool ok = true;
     while (conll->line_waits || !conll->file->at_end) {
-        const char *line = read_line(conll, ok ? error : NULL);
+        const char *line = read_line(conll, error);
         if (!line)
             return false;
-        if ((conll->line_waits = draft && opened_name(line)))
+        if ((conll->line_waits = (draft || !ok) && opened_name(line)))
             break;
         if (!draft &&
             (opened_name(line) || comment_value(line, "fields") || (*line && *line != '#')))
             draft = begin_draft(conll, line);
-        ok = ok && (!draft || read_body_line(conll, draft, line, error));
+        ok = ok && check_bytes(conll, error) &&
+             (!draft || read_body_line(conll, draft, line, error));
     }
-    return ok && (!draft || (*parse = iq_draft_finish(draft, conll->schemes, error)));
+    return ok && (!draft || (*parse = finish_draft(conll, draft, error)));
 }
 
 bool iq_conll_next(IqConll *conll, IqParse **parse, GError **error)
@@ -164,7 +199,7 @@ bool iq_conll_next(IqConll *conll, IqParse **parse, GError **error)
     while (ok && !*parse && (conll->file || conll->opened < iq_len(conll->paths))) {
         if (!conll->file) {
             conll->columns = conll->named;
-            conll->bracketed = false;
+            conll->bracketed = conll->warned_of_tags = false;
             conll->file = iq_text_file_open(conll->paths->pdata[conll->opened++],
                                             conll->options.encoding, error);
         }

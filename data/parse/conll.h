@@ -1,4 +1,4 @@
-/* Streams the parses of CoNLL files: CoNLL-U, CoNLL-X with coreference, and DIRNDL. */
+/* Streams the parses of CoNLL files: CoNLL-U, CoNLL-X with coreference, CoNLL-2012, DIRNDL. */
 #pragma once
 
 #include "data/parse/parse.h"

@@ -3,6 +3,7 @@
 #include "data/formats/document_json.h"
 #include "data/marks.h"
 #include "data/parse/chains.h"
+#include "data/parse/tags.h"
 #include "data/parse/tree.h"
 
 struct IqDraft {
@@ -12,10 +13,12 @@ struct IqDraft {
     GString *text;
     int characters; /* in the text */
     const char *entity;
+    int foreign_tags;
+    char *first_foreign_tag;
 
     /* For each word. */
     GArray *spans, *lines;
-    GPtrArray *coreference;
+    GPtrArray *coreference, *derived_tags;
 
     /* For the open sentence. UD gives "zum" a row, and "zu" and "dem" one each; they are one word.
      */
@@ -37,6 +40,7 @@ IqDraft *iq_draft_new(const char *name, const char *file, int line, const IqColu
                        .spans = iq_ranges_new(),
                        .lines = iq_ints_new(),
                        .coreference = g_ptr_array_new_with_free_func(g_free),
+                       .derived_tags = g_ptr_array_new(),
                        .word_of_id = iq_ints_new(),
                        .brackets = g_ptr_array_new_with_free_func(g_free)};
     return draft;
@@ -51,6 +55,8 @@ void iq_draft_free(IqDraft *draft)
     g_array_unref(draft->spans);
     g_array_unref(draft->lines);
     g_ptr_array_unref(draft->coreference);
+    g_ptr_array_unref(draft->derived_tags);
+    g_free(draft->first_foreign_tag);
     g_array_unref(draft->word_of_id);
     g_ptr_array_unref(draft->brackets);
     g_free(draft->fused_form);
@@ -88,6 +94,31 @@ static char *read_gap(const IqDraft *draft, char *const *cells)
     return spaces ? spaces : g_strdup(space && g_ascii_strcasecmp(space, "no") == 0 ? "" : " ");
 }
 
+static void note_tag(IqDraft *draft, char *const *cells)
+{
+    g_autofree char *tag = g_ascii_strup(iq_cell(draft->columns, cells, IQ_POS), -1);
+    if (*tag && !iq_is_stts(tag) && draft->foreign_tags++ == 0)
+        draft->first_foreign_tag = g_steal_pointer(&tag);
+    g_ptr_array_add(draft->derived_tags,
+                    (char *)iq_derived_tag(draft->parse, draft->columns, cells));
+}
+
+/* Taggers add a few tags of their own to STTS, and other sets share a few with it, such as NN. */
+const char *iq_draft_foreign_tag(const IqDraft *draft)
+{
+    enum {
+        WORDS_PER_ODD_TAG = 3
+    };
+    return WORDS_PER_ODD_TAG * draft->foreign_tags > iq_len(draft->spans) ? draft->first_foreign_tag
+                                                                          : NULL;
+}
+
+static void replace_foreign_tags(IqDraft *draft, IqRange words)
+{
+    for (int w = words.begin; iq_draft_foreign_tag(draft) && w < words.end; w++)
+        iq_word(draft->parse, w)->tag = draft->derived_tags->pdata[w];
+}
+
 static void append_word(IqDraft *draft, char *const *cells, int line)
 {
     const IqColumns *columns = draft->columns;
@@ -102,6 +133,7 @@ static void append_word(IqDraft *draft, char *const *cells, int line)
     g_array_append_val(draft->spans, span);
     iq_ints_push(draft->lines, line);
     iq_word_from_cells(draft->parse, columns, cells, &draft->entity);
+    note_tag(draft, cells);
     g_ptr_array_add(draft->coreference, g_strdup(iq_cell(columns, cells, IQ_COREF)));
     g_ptr_array_add(draft->brackets, g_strdup(iq_cell(columns, cells, IQ_BRACKETS)));
 }
@@ -185,6 +217,14 @@ static bool resolve_heads(IqDraft *draft, IqRange sentence, GError **error)
     return true;
 }
 
+/* A phrase's head depends on the tags, so these cannot wait for the document's end. */
+static bool read_brackets(IqDraft *draft, IqRange sentence, GError **error)
+{
+    replace_foreign_tags(draft, sentence);
+    return iq_tree_read_brackets(draft->parse, sentence,
+                                 (const char *const *)draft->brackets->pdata, error);
+}
+
 bool iq_draft_end_sentence(IqDraft *draft, GError **error)
 {
     IqRange sentence = {draft->first_word, iq_len(draft->spans)};
@@ -192,9 +232,7 @@ bool iq_draft_end_sentence(IqDraft *draft, GError **error)
         return true;
     if (iq_columns_have(draft->columns, IQ_HEAD) && !resolve_heads(draft, sentence, error))
         return false;
-    if (iq_columns_have(draft->columns, IQ_BRACKETS) &&
-        !iq_tree_read_brackets(draft->parse, sentence, (const char *const *)draft->brackets->pdata,
-                               error))
+    if (iq_columns_have(draft->columns, IQ_BRACKETS) && !read_brackets(draft, sentence, error))
         return fail_at_word(draft, sentence.begin, error);
     iq_document_end_sentence(draft->parse->document, sentence.end);
     g_string_append_c(draft->parse->rows, '\n');
@@ -229,6 +267,7 @@ static bool fill_document(IqDraft *draft, const cJSON *schemes, GError **error)
         ok = iq_document_add_token(document, iq_range_at(draft->spans, w), error);
     if (!ok)
         return false;
+    replace_foreign_tags(draft, (IqRange){0, iq_len(draft->spans)});
     spell_words(draft->parse);
     if (iq_columns_have(draft->columns, IQ_HEAD) &&
         !iq_tree_read_labels(draft->parse, schemes, error))

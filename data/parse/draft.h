@@ -14,5 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqDraft, iq_draft_free)
 bool iq_draft_set_fields(IqDraft *draft, const char *json, int line, GError **error);
 bool iq_draft_add_row(IqDraft *draft, char *const *cells, int line, GError **error);
 bool iq_draft_end_sentence(IqDraft *draft, GError **error);
+/* Where the tags so far are not STTS, and others stand in for them: the first that showed it. Else
+ * NULL. */
+const char *iq_draft_foreign_tag(const IqDraft *draft);
 /* `schemes` is from iq_label_schemes_load. */
 IqParse *iq_draft_finish(IqDraft *draft, const cJSON *schemes, GError **error);

@@ -77,6 +77,77 @@ TEST(conll_goes_on_behind_a_bad_document)
     CHECK(iq_conll_next(conll, &end, ERROR) && !end);
 }
 
+/* The name of each document, or ! for one that fails. `text` has @ for a NUL byte. */
+static const char *outcomes(const char *text)
+{
+    g_autofree char *bytes = g_strdelimit(g_strdup(text), "@", '\0');
+    OK(iq_write_file("in.conllu", bytes, strlen(text), ERROR));
+    g_autoptr(IqConll) conll =
+        OK(iq_conll_open((const char *[]){"in.conllu", NULL}, (IqConllOptions){0}, ERROR));
+    GString *names = g_string_new(NULL);
+    for (IqParse *parse = NULL; !iq_conll_next(conll, &parse, NULL) || parse; iq_parse_free(parse))
+        g_string_append(names, parse ? parse->document->name : "!");
+    return test_keep(g_string_free(names, FALSE));
+}
+
+TEST(a_bad_byte_fails_its_own_document_and_no_other)
+{
+    static const char *const faults[][2] = {
+        {"Sie", "S@e"}, {"ü", "\xFC"}, {"= a", "= \xFC"}, {"No\n\n", "No\n\n@@@\n"}};
+    for (size_t f = 0; f < G_N_ELEMENTS(faults); f++)
+        CHECK_TEXT(outcomes(test_keep(g_strconcat(CLEAN, replace(CLEAN, faults[f][0], faults[f][1]),
+                                                  CLEAN CLEAN, NULL))),
+                   "a!aa");
+    CHECK_TEXT(outcomes("# @\n" CLEAN), "!a");
+}
+
+TEST(other_tags_than_stts_are_named_and_derived)
+{
+    g_autoptr(GPtrArray) parses = OK(test_parses(
+        NULL,
+        replace(replace(replace(CLEAN CLEAN, "PPER", "PRP"), "VVFIN\t_", "VBC\tMood=Ind"), "$.",
+                "."),
+        ERROR));
+    CHECK_TEXT(iq_word(parses->pdata[1], 0)->tag, "PPER");
+    CHECK_TEXT(iq_word(parses->pdata[1], 1)->tag, "VVFIN");
+    CHECK(iq_is_punctuation(parses->pdata[1], 2));
+    CHECK_CONTAINS(test_warnings(), "in.conll:1: tags such as \"PRP\" are not STTS");
+    CHECK(!strstr(test_warnings(), "in.conll:6"));
+}
+
+TEST(escapes_in_misc_give_the_spaces)
+{
+    g_autoptr(IqParse) parse =
+        test_parse(NULL, replace(CLEAN, "sb\t_\t_", "sb\t_\tSpacesAfter=\\u00A0\\n\\s"));
+    CHECK_TEXT(parse->document->text, "Sie\u00A0\n grüßt.");
+}
+
+TEST(a_treebanks_marks_are_quotation_marks)
+{
+    g_autoptr(IqParse) parse = test_flat_parse("`` Ja '' und `` nein ''");
+    CHECK(iq_has_form(parse, 0, "„") && iq_has_form(parse, 2, "“"));
+    CHECK(iq_has_form(parse, 4, "„") && iq_has_form(parse, 6, "“"));
+}
+
+TEST(conll_2012_has_a_column_for_each_predicate)
+{
+    const char *text = "#begin document (a); part 000\n"
+                       "a 0 0 Ann NNP (TOP(S(NP*) - - - - (PERSON) (ARG0*) * * (0)\n"
+                       "a 0 1 left VBD (VP*))) leave 01 1 - * (V*) * * -\n\n"
+                       "a 0 0 Her PRP$ (TOP(NP* - - - - * (0)\n"
+                       "a 0 1 boats NNS *)) - - - - * -\n\n#end document\n";
+    const char *const layouts[] = {NULL,
+                                   "doc part index form pos parse lemma _ _ speaker ne _ coref"};
+    for (size_t l = 0; l < G_N_ELEMENTS(layouts); l++) {
+        g_autoptr(IqParse) parse = test_parse(layouts[l], text);
+        CHECK_TEXT(test_spell_chains(parse, parse->mentions), "Ann = Her");
+        CHECK_TEXT(test_spell_tree(parse), "Ann>modifier>left left Her>kernel>boats boats");
+        CHECK_TEXT(iq_word(parse, 0)->entity, "PER");
+    }
+    FAILS(test_parses(NULL, replace(text, "(V*) ", ""), ERROR),
+          "in.conll:3: expected 15 columns, not 14");
+}
+
 TEST(three_label_schemes_give_one_tree)
 {
     static const char *const spellings[] = {
