@@ -1,31 +1,136 @@
 #include "statements/time/expression.h"
 
-static int group_number(const GMatchInfo *match, const char *name, const IqTimeWords *words)
+#include <math.h>
+
+enum {
+    CENTURY = 100,
+    FIRST_SHORT_YEAR = 1969, /* as in POSIX, 69 is 1969 and 68 is 2068 */
+    MONTHS = 12
+};
+
+#define DAY "(?<d>[0-9]{1,2})"
+#define MONTH "(?<m>[0-9]{1,2})"
+#define YEAR "(?<y>[0-9]{4})"
+#define SHORT_YEAR "(?<y>[0-9]{2})"
+#define NAMED_MONTH "(?<m>\\pL+)\\.?"
+#define ORDINAL DAY "(?:\\.|st|nd|rd|th)?"
+#define CLOCK "[0-9]{1,2}:[0-9:]+"
+#define WHOLE(pattern) "(?<![0-9])" pattern "(?![0-9])"
+
+typedef struct {
+    const char *pattern; /* for lower case */
+    bool in_names;       /* where other numbers could pass for a date, only a field may hold it */
+    bool either_order;   /* of day and month */
+} Form;
+
+/* The surest first. */
+static const Form forms[] = {
+    {WHOLE(YEAR "[-/]" MONTH "[-/]" DAY), true},
+    {WHOLE(DAY "\\. ?" MONTH "\\. ?" YEAR), true},
+    {WHOLE(DAY "\\. ?" NAMED_MONTH " ?" YEAR), true},
+    {"^" YEAR "(?<m>[0-9]{2})(?<d>[0-9]{2})$", true},
+    {WHOLE(YEAR "\\." MONTH "\\." DAY)},
+    {WHOLE(ORDINAL "[ -]?(?:of )?" NAMED_MONTH ",?[ -]?" YEAR)},
+    {WHOLE(NAMED_MONTH " +" ORDINAL ",? (?:" CLOCK " (?:\\S+ )?)?" YEAR)},
+    {WHOLE(DAY "[ -]" NAMED_MONTH "[ -]" SHORT_YEAR "(?= " CLOCK "|$)")},
+    {WHOLE(DAY "[-/]" MONTH "[-/]" YEAR), .either_order = true},
+    {"^[^0-9]*" DAY "\\." MONTH "\\." SHORT_YEAR "(?![0-9])"},
+    {"^(?=19|20)" YEAR "(?<m>[0-9]{2})(?<d>[0-9]{2})(?:t.*|(?:[0-9]{2}){0,3}(?:\\.0)?)$"},
+};
+
+static const GRegex *pattern_of(size_t form)
 {
-    g_autofree char *text = g_match_info_fetch_named(match, name);
-    const char *month = iq_time_word(words, "month", text);
-    return (int)g_ascii_strtoll(month ? month : text, NULL, 10);
+    static GRegex *patterns[G_N_ELEMENTS(forms)];
+    if (g_once_init_enter(&patterns[form]))
+        g_once_init_leave(&patterns[form], g_regex_new(forms[form].pattern, 0, 0, NULL));
+    return patterns[form];
 }
 
-/* 03/04/2015 could be in March or in April, and is not read. */
-static GDate find_date(const char *text, const IqTimeWords *words)
+static int group_number(const GMatchInfo *match, const char *name)
 {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("(?<![0-9])(?:(?<y>[0-9]{4})[-/](?<m>[0-9]{1,2})[-/](?<d>[0-9]{1,2})"
-                    "|(?<d>[0-9]{1,2})\\. ?(?:(?<m>[0-9]{1,2})\\.|(?<m>\\pL+\\.?)) ?(?<y>[0-9]{4})"
-                    "|^(?<y>[0-9]{4})(?<m>[0-9]{2})(?<d>[0-9]{2})$)(?![0-9])",
-                    G_REGEX_DUPNAMES, 0, NULL);
-    g_autofree char *lower = g_utf8_strdown(text, -1);
+    g_autofree char *text = g_match_info_fetch_named(match, name);
+    return (int)g_ascii_strtoll(text, NULL, 10);
+}
+
+static int read_month(const GMatchInfo *match, const IqTimeWords *words)
+{
+    g_autofree char *text = g_match_info_fetch_named(match, "m");
+    const char *number = iq_time_word(words, "month", text);
+    number = number ? number : iq_time_word(words, "dateline", text);
+    return (int)g_ascii_strtoll(number ? number : text, NULL, 10);
+}
+
+static int read_year(const GMatchInfo *match)
+{
+    g_autofree char *digits = g_match_info_fetch_named(match, "y");
+    int year = group_number(match, "y");
+    return strlen(digits) > 2
+               ? year
+               : FIRST_SHORT_YEAR + (year + CENTURY - FIRST_SHORT_YEAR % CENTURY) % CENTURY;
+}
+
+/* The last valid date of this form. 03/04/2015 could be in March or in April, and is not read. */
+static GDate find_form(const char *text, size_t form, const IqTimeWords *words, bool *ambiguous)
+{
     g_autoptr(GMatchInfo) match = NULL;
     GDate date = {0};
-    for (g_regex_match(pattern, lower, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(pattern_of(form), text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        int day = group_number(match, "d", words), month = group_number(match, "m", words),
-            year = group_number(match, "y", words);
-        if (g_date_valid_dmy(day, month, year))
-            g_date_set_dmy(&date, day, month, year);
+        int first = group_number(match, "d"), second = read_month(match, words);
+        bool swapped = forms[form].either_order && second > MONTHS;
+        int day = swapped ? second : first, month = swapped ? first : second;
+        if (!g_date_valid_dmy(day, month, read_year(match)))
+            continue;
+        if (forms[form].either_order && day <= MONTHS && day != month)
+            *ambiguous = true;
+        else
+            g_date_set_dmy(&date, day, month, read_year(match));
     }
     return date;
+}
+
+/* Seconds since 1970, or their thousandths, millionths or billionths, as the length tells. */
+static GDate read_epoch(const char *text)
+{
+    enum {
+        FEWEST_DIGITS = 9, /* from 1973 on */
+        MOST_DIGITS = 19,
+        DIGITS_PER_UNIT = 3
+    };
+    GDate date = {0};
+    size_t digits = strspn(text, G_CSET_DIGITS);
+    const char *rest = text + digits + (text[digits] == '.');
+    if (digits < FEWEST_DIGITS || digits > MOST_DIGITS || rest[strspn(rest, G_CSET_DIGITS)] ||
+        digits % DIGITS_PER_UNIT == 2)
+        return date;
+    g_autofree char *seconds = g_strndup(text, FEWEST_DIGITS + digits % DIGITS_PER_UNIT);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(g_ascii_strtoll(seconds, NULL, 10));
+    g_date_set_dmy(&date, g_date_time_get_day_of_month(time), g_date_time_get_month(time),
+                   g_date_time_get_year(time));
+    return date;
+}
+
+static GDate find_date(const char *text, bool is_name, const IqTimeWords *words, bool *ambiguous)
+{
+    g_autofree char *lower = g_utf8_strdown(text, -1);
+    g_autofree char *plain = g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
+    GDate date = {0};
+    for (size_t f = 0; f < G_N_ELEMENTS(forms) && !g_date_valid(&date); f++)
+        if (forms[f].in_names || !is_name)
+            date = find_form(plain, f, words, ambiguous);
+    return g_date_valid(&date) || is_name ? date : read_epoch(plain);
+}
+
+/* A number is written out in full, whatever its notation was. */
+static char *spell_value(const cJSON *value)
+{
+    if (!value || cJSON_IsNull(value))
+        return g_strdup("");
+    if (cJSON_IsString(value))
+        return g_strstrip(g_strdup(value->valuestring));
+    g_autofree char *json = iq_json_line(value);
+    return g_ascii_isdigit(*json) ? g_strdup_printf("%.0f", trunc(g_ascii_strtod(json, NULL)))
+                                  : g_steal_pointer(&json);
 }
 
 GDate iq_article_date(const IqDocument *document, const char *field, const IqTimeWords *words)
@@ -35,12 +140,13 @@ GDate iq_article_date(const IqDocument *document, const char *field, const IqTim
              (const char *[]){field ? field : "date", field ? NULL : "datum", "published", NULL};
          *name && !value; name++)
         value = cJSON_GetObjectItem(document->extra, *name);
-    g_autofree char *text = !value || cJSON_IsNull(value) ? g_strdup("")
-                            : cJSON_IsString(value)       ? g_strdup(value->valuestring)
-                                                          : iq_json_line(value);
-    GDate date = find_date(*g_strstrip(text) ? text : document->name, words);
+    g_autofree char *text = spell_value(value);
+    bool ambiguous = false;
+    GDate date = find_date(*text ? text : document->name, !*text, words, &ambiguous);
     if (*text && !g_date_valid(&date))
-        g_warning("%s: \"%s\" is no date such as 2015-03-24 or 24.03.2015", document->origin, text);
+        g_warning("%s: \"%s\" %s such as 2015-03-24 or 24.03.2015", document->origin, text,
+                  ambiguous ? "could give the day or the month first, and is not used; write a date"
+                            : "is no date");
     if (field && !value)
         g_warning("%s: there is no field \"%s\"", document->origin, field);
     return date;

@@ -106,7 +106,54 @@ TEST(an_article_is_dated_by_a_field_or_its_name)
     CHECK(!is_dated("a", "{}", NULL));
     CHECK_TEXT(test_warnings(), "");
     CHECK(!is_dated("a", "{'date': '03/04/2015'}", NULL));
-    CHECK_CONTAINS(test_warnings(), "a: \"03/04/2015\" is no date");
+    CHECK_CONTAINS(test_warnings(), "a: \"03/04/2015\" could give the day or the month first");
+    CHECK(!is_dated("a", "{'date': '4. März 10 Uhr'}", NULL));
+    CHECK_CONTAINS(test_warnings(), "a: \"4. März 10 Uhr\" is no date");
+    CHECK(!is_dated("1425463200", "{}", NULL) && !is_dated("v4.3.15", "{}", NULL));
     CHECK(!is_dated("a", "{}", "tag"));
     CHECK_CONTAINS(test_warnings(), "there is no field \"tag\"");
+}
+
+/* Takes `value`. */
+static const char *read_date(const IqTimeWords *words, cJSON *value)
+{
+    g_autoptr(IqDocument) document = test_document("a", "a", "");
+    cJSON_AddItemToObject(document->extra, "date", value);
+    GDate date = iq_article_date(document, NULL, words);
+    return g_date_valid(&date)
+               ? test_keep(g_strdup_printf("%d-%d-%d", date.year, date.month, date.day))
+               : "none";
+}
+
+TEST(dates_are_read_as_archives_feeds_and_programs_write_them)
+{
+    static const char *const texts[] = {"Mittwoch, 25. März 2015 10.11.12",
+                                        "25. Mrz. 2015",
+                                        "25.03.15",
+                                        "2015.03.25",
+                                        "25/03/2015",
+                                        "3/25/2015",
+                                        "March 25, 2015 Wednesday",
+                                        "25th of March 2015",
+                                        "25-Mar-15",
+                                        "25\u00A0Mar\u00A02015",
+                                        "Wed, 25 Mar 2015 23:15:00 -0500",
+                                        "Wed, 25 Mar 15 10:15 GMT",
+                                        "Wed Mar 25 10:15:00 +0000 2015",
+                                        "20150325T101500Z",
+                                        "201503251015"};
+    static const char *const numbers[] = {"20150325",      "20150325101500", "1427278500",
+                                          "1427278500.25", "1427278500000",  "1427278500000000123"};
+    g_autoptr(IqTimeWords) words = iq_time_words_new();
+    for (size_t t = 0; t < G_N_ELEMENTS(texts); t++)
+        CHECK_TEXT(read_date(words, cJSON_CreateString(texts[t])), "2015-3-25");
+    for (size_t n = 0; n < G_N_ELEMENTS(numbers); n++) {
+        CHECK_TEXT(read_date(words, cJSON_CreateString(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(words, cJSON_CreateRaw(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(words, cJSON_Parse(numbers[n])), "2015-3-25");
+    }
+    CHECK_TEXT(read_date(words, cJSON_CreateString("03/03/1999")), "1999-3-3");
+    CHECK_TEXT(test_warnings(), "");
+    CHECK_TEXT(read_date(words, cJSON_CreateNumber(2015)), "none");
+    CHECK_TEXT(read_date(words, cJSON_CreateString("31.02.2015")), "none");
 }
