@@ -2,10 +2,11 @@
  * each annotator has a file; before, each span named its "user". */
 #include "data/import/exports.h"
 
-static const cJSON *find_text(const cJSON *record)
+/* `field` may be NULL. */
+static const cJSON *find_text(const cJSON *record, const char *field)
 {
-    const cJSON *text = iq_json_get(record, "text");
-    return text ? text : iq_json_get(record, "data");
+    const cJSON *text = iq_json_get(record, field ? field : "text");
+    return text || field ? text : iq_json_get(record, "data");
 }
 
 /* Its name depends on the version and the kind of project. */
@@ -22,7 +23,7 @@ static bool recognises(const char *path)
 {
     g_autoptr(cJSON) record = export_first_record(path);
     const cJSON *spans = find_spans(record);
-    if (!spans || !cJSON_IsString(find_text(record)) || iq_json_get(record, "tokens"))
+    if (!spans || !cJSON_IsString(find_text(record, NULL)) || iq_json_get(record, "tokens"))
         return false;
     if (spans->child)
         return cJSON_IsArray(spans->child) || iq_json_get(spans->child, "start_offset");
@@ -47,7 +48,8 @@ static Standoff *find_version(IqImport *import, const ExportRecord *record, GHas
     Standoff *version = g_hash_table_lookup(by_user, user);
     if (version)
         return version;
-    const cJSON *text = find_text(record->json), *spans = find_spans(record->json), *member;
+    const cJSON *text = find_text(record->json, import->options.text_field);
+    const cJSON *spans = find_spans(record->json), *member;
     version = export_add_version(import, record, text->valuestring);
     version->counts_utf16 = true; /* as the browser does */
     version->annotator = *user ? g_strdup(user) : NULL;
@@ -58,10 +60,10 @@ static Standoff *find_version(IqImport *import, const ExportRecord *record, GHas
     return version;
 }
 
-static char *user_of(const cJSON *annotation)
+static char *user_of(const cJSON *annotation, const char *fallback)
 {
     char *user = export_word(iq_json_get(annotation, "user"));
-    return user ? user : g_strdup("");
+    return user ? user : g_strdup(fallback);
 }
 
 static void add_relation(Standoff *version, const cJSON *json)
@@ -76,22 +78,22 @@ static void add_relation(Standoff *version, const cJSON *json)
 static bool read_record(IqImport *import, const ExportRecord *record, GError **error)
 {
     const cJSON *spans = find_spans(record->json), *item;
-    if (!spans || !cJSON_IsString(find_text(record->json)))
+    if (!spans || !cJSON_IsString(find_text(record->json, import->options.text_field)))
         return iq_fail_input(error,
                              "%s: expected a \"text\", and its spans in \"entities\" or \"label\"",
                              record->origin);
     g_autoptr(GHashTable) by_user = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!spans->child)
-        find_version(import, record, by_user, "");
+    g_autofree char *first_user = user_of(spans->child, "");
+    find_version(import, record, by_user, first_user);
     cJSON_ArrayForEach (item, spans) {
-        g_autofree char *user = user_of(item);
+        g_autofree char *user = user_of(item, first_user);
         if (!export_add_span(find_version(import, record, by_user, user), describe_span(item),
                              error))
             return false;
     }
     const cJSON *relations = iq_json_get(record->json, "relations");
     cJSON_ArrayForEach (item, relations) {
-        g_autofree char *user = user_of(item);
+        g_autofree char *user = user_of(item, first_user);
         add_relation(find_version(import, record, by_user, user), item);
     }
     return true;

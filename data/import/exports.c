@@ -76,7 +76,7 @@ static bool read_lines(const Export *export, const char *text, GError **error)
     return true;
 }
 
-/* The extension does not tell: doccano has called its JSON Lines .json and .json1. */
+/* The extension does not tell, as JSON Lines are often called .json. */
 static bool opens_with_whole_record(const char *text)
 {
     g_autoptr(cJSON) record = cJSON_ParseWithLength(text, strcspn(text, "\r\n"));

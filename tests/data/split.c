@@ -44,3 +44,29 @@ TEST(no_wanted_split_is_empty)
     FAILS(deal((IqSplitOptions){{7, 2, 1}}, 2), "2 sections cannot fill 3 splits");
     FAILS(deal((IqSplitOptions){{7, 2, 1}, "book"}, 9), "no key \"book\"");
 }
+
+TEST(versions_and_copies_of_a_text_share_a_split)
+{
+    static const char *const documents[][3] = {{"a", "eins"}, {"b", "zwei", "x"}, {"c", "drei"},
+                                               {"d", "eins"}, {"e", "vier", "x"}, {"f", "vier"}};
+    g_autoptr(GPtrArray) corpus = iq_corpus_new();
+    for (size_t d = 0; d < G_N_ELEMENTS(documents); d++) {
+        IqDocument *document = test_document(documents[d][0], documents[d][1], "");
+        if (documents[d][2])
+            cJSON_AddStringToObject(document->extra, IQ_VERSION_KEY, documents[d][2]);
+        g_ptr_array_add(corpus, document);
+    }
+    for (guint32 seed = 0; seed < 10; seed++) {
+        g_autoptr(GPtrArray) train = g_ptr_array_new(), dev = g_ptr_array_new(),
+                             test = g_ptr_array_new();
+        GPtrArray *const splits[IQ_SPLITS] = {train, dev, test};
+        OK(iq_corpus_split(corpus, (IqSplitOptions){{1, 1, 1}, NULL, seed}, splits, ERROR));
+        for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++) {
+            GString *names = g_string_new(NULL);
+            for (int d = 0; d < iq_len(splits[split]); d++)
+                g_string_append(names, ((IqDocument *)splits[split]->pdata[d])->name);
+            CHECK(g_strv_contains((const char *[]){"ad", "bef", "c", NULL},
+                                  test_keep(g_string_free(names, FALSE))));
+        }
+    }
+}
