@@ -30,7 +30,7 @@ static void join_equal(int *links, const GPtrArray *keys, const GPtrArray *names
  * text; else any "Yes." would tie two books together. */
 static GPtrArray *join_versions(const GPtrArray *corpus, const GPtrArray *names, bool join_copies)
 {
-    g_autofree int *links = g_new(int, corpus->len);
+    g_autofree int *links = g_new0(int, corpus->len);
     g_autoptr(GPtrArray) versions = g_ptr_array_new(), texts = g_ptr_array_new();
     for (int d = 0; d < iq_len(corpus); d++) {
         const IqDocument *document = corpus->pdata[d];

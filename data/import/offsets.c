@@ -117,8 +117,9 @@ static bool try_text(IqImport *import, Standoff *standoff, const char *text, boo
     *fitting = MAX(*fitting, count);
     if (count < iq_len(standoff->items))
         return false;
-    g_autofree char *given = standoff->text;
-    standoff->text = g_strdup(text);
+    char *copy = g_strdup(text);
+    g_free(standoff->text);
+    standoff->text = copy;
     if (unit_is_in_doubt(standoff))
         iq_import_doubt(import, standoff->document->origin,
                         "texts hold emoji, and their offsets were taken to count %s",
