@@ -28,6 +28,7 @@ IqDocument *iq_document_copy_text(const IqDocument *document)
 {
     IqDocument *copy = iq_document_new(document->name, document->origin);
     copy->text = g_strdup(document->text);
+    copy->language = document->language;
     copy->annotated = true;
     for (int t = 0; t < iq_len(document->tokens); t++) {
         IqToken token = *iq_document_token(document, t);

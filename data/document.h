@@ -21,6 +21,7 @@ typedef struct {
     char *name;
     char *origin;         /* file and line, for messages */
     char *text;           /* NULL in a file of bare predictions, which then has no tokens either */
+    const char *language; /* as "de", interned; NULL if it is not known */
     GArray *tokens;       /* IqToken, in text order */
     GArray *sentences;    /* IqRange of tokens; together they hold each token once */
     GPtrArray *groups;    /* IqGroup */
