@@ -20,7 +20,7 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Core REQUIRED IMPORTED_TARGET glib-2.0>=2.68 libcjson libarchive libxxhash
-  libxml-2.0 libcmark xlsxwriter)
+  zlib libxml-2.0 libcmark xlsxwriter)
 pkg_check_modules(SentencePiece REQUIRED IMPORTED_TARGET sentencepiece)
 pkg_check_modules(Curl IMPORTED_TARGET libcurl)
 

@@ -22,6 +22,23 @@ static char *digest(const Job *job)
     return g_strdup(g_checksum_get_string(copy));
 }
 
+/* All that the output depends on. */
+static void add_to_checksum(GChecksum *checksum, const IqDocument *document, const IqParse *parse)
+{
+    g_autofree char *fields = iq_json_line(document->extra);
+    g_autoptr(GArray) tokens = iq_ranges_new();
+    for (int t = 0; t < iq_len(document->tokens); t++)
+        g_array_append_val(tokens, iq_document_token(document, t)->characters);
+    iq_checksum_string(checksum, document->name);
+    iq_checksum_string(checksum, document->text);
+    iq_checksum_string(checksum, document->language);
+    iq_checksum_string(checksum, fields);
+    iq_checksum_data(checksum, tokens->data, tokens->len * sizeof(IqRange));
+    iq_checksum_data(checksum, document->sentences->data,
+                     document->sentences->len * sizeof(IqRange));
+    iq_checksum_string(checksum, parse ? parse->rows->str : NULL);
+}
+
 /* Counts an input, which is bad if it has a `failure` or no parse. Returns whether it is good. */
 static bool admit(Job *job, const IqDocument *document, const GError *failure, IqParse **parse)
 {
@@ -33,10 +50,11 @@ static bool admit(Job *job, const IqDocument *document, const GError *failure, I
     if (failure && job->writer)
         archive->report(failure->message);
     g_assert(failure || document);
-    iq_checksum_string(job->checksum, failure ? NULL : document->name);
-    iq_checksum_string(job->checksum, failure ? NULL : document->text);
-    archive->inputs++;
-    archive->failed += failure != NULL;
+    iq_checksum_int(job->checksum, failure != NULL);
+    if (!failure && job->writer && archive->journal->path)
+        add_to_checksum(job->checksum, document, *parse);
+    archive->counts.inputs++;
+    archive->counts.failed += failure != NULL;
     return !failure;
 }
 
@@ -60,7 +78,7 @@ static bool skip_finished(Job *job, IqReader *reader, GError **error)
     IqArchive *archive = job->archive;
     const IqJournal *journal = archive->journal;
     gint64 finished = iq_ranks_share(archive->group, journal->inputs);
-    while (archive->inputs < finished && skip_one(job, reader))
+    while (archive->counts.inputs < finished && skip_one(job, reader))
         job->position = iq_reader_position(reader);
     if (finished == 0 || !job->writer)
         return true;
@@ -70,16 +88,17 @@ static bool skip_finished(Job *job, IqReader *reader, GError **error)
                              "cannot resume: the first %ld inputs are not the same as before; "
                              "remove %s to start again",
                              (long)journal->inputs, journal->progress);
-    g_message("resuming after %ld documents", archive->inputs);
+    g_message("resuming after %ld documents", archive->counts.inputs);
     return true;
 }
 
 static bool mark_if_due(Job *job, GError **error)
 {
-    long inputs = job->archive->inputs;
+    long inputs = job->archive->counts.inputs;
     g_autofree char *detail = g_strdup_printf("%ld documents", inputs);
     iq_progress("predicting, KiB", job->position >> 10, job->size >> 10, detail);
-    if (inputs == job->marked_inputs || iq_seconds() < job->marked_at + seconds_between_marks)
+    if (job->archive->format->is_written_at_end || inputs == job->marked_inputs ||
+        iq_seconds() < job->marked_at + seconds_between_marks)
         return true;
     job->marked_inputs = inputs;
     job->marked_at = iq_seconds();
@@ -112,18 +131,13 @@ static bool pause_writing(void *context, GError **error)
 
 static bool finish(const Job *job, GError **error)
 {
-    IqJournal *journal = job->archive->journal;
-    if (job->writer->documents > 0)
-        return iq_writer_finish(job->writer, error) &&
-               iq_journal_commit(journal, job->archive->failed == 0, error);
-    iq_journal_abandon(journal);
-    return true;
+    return iq_writer_finish(job->writer, error) &&
+           iq_journal_finish(job->archive->journal, true, job->archive->counts, error);
 }
 
-bool iq_archive_predict_take(IqArchive *archive, IqReader *reader, GError **error)
+bool iq_archive_predict(IqArchive *archive, IqReader *reader, GError **error)
 {
     AtGroup *group = archive->group;
-    g_autoptr(IqReader) own_reader = reader;
     g_autoptr(IqWriter) writer =
         atd_rank(group) > 0 ? NULL
                             : iq_writer_new(archive->format, archive->model->manifest.scheme,
@@ -133,7 +147,7 @@ bool iq_archive_predict_take(IqArchive *archive, IqReader *reader, GError **erro
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     Job job = {archive, writer, checksum, iq_reader_size(reader), .marked_at = iq_seconds()};
     return iq_ranks_agree(group, skip_finished(&job, reader, error), error) &&
-           iq_pipeline_run_take(g_steal_pointer(&own_reader), archive->model, group,
-                                (IqRecipient){deliver, pause_writing, &job}, error) &&
+           iq_pipeline_run(reader, archive->model, group,
+                           (IqRecipient){deliver, pause_writing, &job}, error) &&
            iq_ranks_agree(group, !writer || finish(&job, error), error);
 }

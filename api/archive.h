@@ -19,8 +19,8 @@ typedef struct {
     void (*report)(const char *message);
     void (*before_output)(void); /* optional */
 
-    long inputs, failed; /* so far; `inputs` counts the failures too */
+    IqCounts counts; /* so far */
 } IqArchive;
 
-/* Takes the reader. Bad documents make no failure, but show in the counts. */
-bool iq_archive_predict_take(IqArchive *archive, IqReader *reader, GError **error);
+/* Bad documents make no failure, but show in the counts. */
+bool iq_archive_predict(IqArchive *archive, IqReader *reader, GError **error);

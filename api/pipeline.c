@@ -237,12 +237,12 @@ static int plan(Pipeline *pipeline)
     return 1;
 }
 
-bool iq_pipeline_run_take(IqReader *reader, const IqModel *model, AtGroup *group,
-                          IqRecipient recipient, GError **error)
+bool iq_pipeline_run(IqReader *reader, const IqModel *model, AtGroup *group, IqRecipient recipient,
+                     GError **error)
 {
     Pipeline *pipeline = g_atomic_rc_box_new(Pipeline);
-    *pipeline = (Pipeline){reader, iq_reader_size(reader) == 0, .model = model, .group = group,
-                           .recipient = recipient};
+    *pipeline = (Pipeline){iq_reader_share(reader), iq_reader_size(reader) == 0, .model = model,
+                           .group = group, .recipient = recipient};
     g_mutex_init(&pipeline->mutex);
     g_cond_init(&pipeline->has_room);
     g_cond_init(&pipeline->has_work);

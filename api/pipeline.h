@@ -23,7 +23,7 @@ typedef struct {
     void *context;
 } IqRecipient;
 
-/* Takes the reader: after a failure it may still be waiting for a pipe, and is left to it. All
+/* After a failure the reader may still be waiting for a pipe, and can only be freed. All
  * ranks of the group must read the same files. */
-bool iq_pipeline_run_take(IqReader *reader, const IqModel *model, AtGroup *group,
-                          IqRecipient recipient, GError **error);
+bool iq_pipeline_run(IqReader *reader, const IqModel *model, AtGroup *group, IqRecipient recipient,
+                     GError **error);

@@ -284,3 +284,12 @@ bool iq_has_extension(const char *path, const char *extension)
     const char *dot = strrchr(path, '.');
     return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
+
+char *iq_extension(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (iq_is_gzip(name))
+        *strrchr(name, '.') = '\0';
+    const char *dot = strrchr(name, '.');
+    return g_ascii_strdown(dot ? dot : "", -1);
+}

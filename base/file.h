@@ -65,3 +65,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqNewFolder, iq_new_folder_clear)
 
 /* Ignores letter case. `extension` includes its dot. */
 bool iq_has_extension(const char *path, const char *extension);
+
+static inline bool iq_is_gzip(const char *path)
+{
+    return iq_has_extension(path, ".gz");
+}
+
+/* In lower case, with its dot, and that before a last .gz; "" if there is none. */
+char *iq_extension(const char *path);

@@ -106,17 +106,6 @@ cJSON *iq_json_load_object(const char *path, GError **error)
     return g_steal_pointer(&json);
 }
 
-/* GLib and cJSON both allocate with malloc, so g_free releases these. */
-char *iq_json_line(const cJSON *json)
-{
-    return cJSON_PrintUnformatted(json);
-}
-
-char *iq_json_pretty(const cJSON *json)
-{
-    return cJSON_Print(json);
-}
-
 cJSON *iq_json_load_optional(const char *folder, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -16,6 +16,10 @@ enum {
 /* Parses exactly one value. `origin` and `first_line` say where the text came from. */
 cJSON *iq_json_parse(const char *text, size_t size, const char *origin, int first_line,
                      GError **error);
+/* The same for users' data. Numbers keep their digits, in `valuestring` where a double would not.
+ * NaN becomes null, Infinity 1e999, and half a surrogate pair U+FFFD. */
+cJSON *iq_json_parse_data(const char *text, size_t size, const char *origin, int first_line,
+                          GError **error);
 cJSON *iq_json_load(const char *path, GError **error);
 /* The same, for files that must hold an object. */
 cJSON *iq_json_load_object(const char *path, GError **error);
@@ -27,6 +31,16 @@ bool iq_json_save(const cJSON *json, const char *folder, const char *name, GErro
 /* On one line, or indented. Release with g_free. */
 char *iq_json_line(const cJSON *json);
 char *iq_json_pretty(const cJSON *json);
+/* For a cell: a string as it is, nothing for null or NULL, and anything else on one line. */
+char *iq_json_text(const cJSON *json);
+void iq_json_append(GString *line, const cJSON *json);
+/* A negative `size` takes the whole text. */
+void iq_json_append_string(GString *line, const char *text, gssize size);
+void iq_json_append_index(GString *line, int index);
+
+bool iq_is_json_number(const char *digits);
+/* A number that is written with these digits. */
+cJSON *iq_json_number_new(const char *digits);
 
 /* Case-sensitive. NULL if `object` is no object, or the member is absent or null. */
 cJSON *iq_json_get(const cJSON *object, const char *key);

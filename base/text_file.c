@@ -1,81 +1,61 @@
 #include "base/text_file.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 enum {
-    BLOCK = 1 << 16
+    LONGEST_RUN_OF_CR = 1 << 17
 };
 
 IqTextFile *iq_text_file_open(const char *path, const char *encoding, GError **error)
 {
-    bool is_input = g_str_equal(path, "-");
-    int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        iq_set_errno_error(error, "read", path);
+    IqByteSource *source = iq_byte_source_open(path, encoding, error);
+    if (!source)
         return NULL;
-    }
-    g_autoptr(IqTextFile) file = g_new(IqTextFile, 1);
-    *file = (IqTextFile){.name = g_strdup(is_input ? "standard input" : path),
-                         .channel = g_io_channel_unix_new(descriptor),
+    IqTextFile *file = g_new(IqTextFile, 1);
+    *file = (IqTextFile){.name = g_strdup(g_str_equal(path, "-") ? "standard input" : path),
+                         .source = source,
                          .buffer = g_string_new(NULL)};
-    g_io_channel_set_close_on_unref(file->channel, !is_input);
-    if (g_io_channel_set_encoding(file->channel, encoding, error) != G_IO_STATUS_NORMAL)
-        return NULL;
-    g_io_channel_set_buffered(file->channel, encoding != NULL);
-    return g_steal_pointer(&file);
+    return file;
 }
 
 void iq_text_file_free(IqTextFile *file)
 {
     if (!file)
         return;
-    g_io_channel_unref(file->channel);
+    iq_byte_source_free(file->source);
     g_string_free(file->buffer, TRUE);
     g_free(file->name);
     g_free(file);
-}
-
-/* Appends to the buffer, without waiting for more than a pipe has ready. A channel that converts
- * would wait for a whole block, so it is asked for single characters, up to a line's end. */
-static GIOStatus read_some(IqTextFile *file, GError **error)
-{
-    GString *buffer = file->buffer;
-    GIOStatus status;
-    if (g_io_channel_get_buffered(file->channel)) {
-        gunichar c;
-        while ((status = g_io_channel_read_unichar(file->channel, &c, error)) == G_IO_STATUS_NORMAL)
-            if (g_string_append_unichar(buffer, c)->len >= BLOCK || c == '\n')
-                break;
-        return status;
-    }
-    gsize kept = buffer->len, size = 0;
-    status = g_io_channel_read_chars(
-        file->channel, g_string_set_size(buffer, kept + BLOCK)->str + kept, BLOCK, &size, error);
-    g_string_truncate(buffer, kept + size);
-    return status;
 }
 
 /* A CR at the buffer's end may be half of a CRLF. */
 static bool refill(IqTextFile *file, GError **error)
 {
     GString *buffer = g_string_truncate(file->buffer, 0);
-    GIOStatus status = read_some(file, error);
-    while (status == G_IO_STATUS_NORMAL && buffer->str[buffer->len - 1] == '\r' &&
-           buffer->len < 2 * (gsize)BLOCK)
-        status = read_some(file, error);
+    bool ok;
+    size_t before;
+    do {
+        before = buffer->len;
+        ok = iq_byte_source_read(file->source, buffer, error);
+    } while (ok && buffer->len > before && buffer->str[buffer->len - 1] == '\r' &&
+             buffer->len < LONGEST_RUN_OF_CR);
     file->position = 0;
-    file->at_end = buffer->len == 0 || status == G_IO_STATUS_ERROR;
-    return status != G_IO_STATUS_ERROR || iq_fail_at(error, "%s:%d: ", file->name, file->line);
+    file->at_end = buffer->len == 0 || !ok;
+    return ok || iq_fail_at(error, "%s:%d: ", file->name, MAX(file->line, 1));
 }
 
-/* The last byte of the first LF, CRLF or CR, or NULL. `*end` must be readable. */
-static const char *find_line_end(const char *text, const char *end)
+const char *iq_text_file_peek(IqTextFile *file, size_t *size, GError **error)
+{
+    if (file->position == file->buffer->len && !refill(file, error))
+        return NULL;
+    *size = file->buffer->len - file->position;
+    return file->buffer->str + file->position;
+}
+
+const char *iq_line_end(const char *text, const char *end)
 {
     for (; text < end; text++)
-        if (*text == '\n' || (*text == '\r' && text[1] != '\n'))
-            return text;
-    return NULL;
+        if (*text == '\n' || (*text == '\r' && (text + 1 == end || text[1] != '\n')))
+            return text + 1;
+    return end;
 }
 
 char **iq_split_lines(const char *text)
@@ -91,20 +71,28 @@ char **iq_split_lines(const char *text)
     return (char **)g_ptr_array_free(lines, FALSE);
 }
 
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
 bool iq_text_file_read_line(IqTextFile *file, GString *text, int limit_mib, GError **error)
 {
     file->line++;
-    for (const char *end = NULL; !end && !file->at_end;) {
-        if (file->position == file->buffer->len && !refill(file, error))
+    for (bool is_whole = false; !is_whole && !file->at_end;) {
+        size_t size = 0;
+        const char *start = iq_text_file_peek(file, &size, error);
+        if (!start)
             return false;
-        const char *start = file->buffer->str + file->position;
-        end = find_line_end(start, file->buffer->str + file->buffer->len);
-        gssize size = end ? end + 1 - start : (gssize)(file->buffer->len - file->position);
-        g_string_append_len(text, start, size);
+        size = iq_line_end(start, start + size) - start;
         file->position += size;
-        file->offset += size;
-        if (text->len > (size_t)limit_mib << 20) {
-            file->at_end = true;
+        file->offset += (gint64)size;
+        is_whole = size > 0 && is_line_break(start[size - 1]);
+        if (file->in_long_line) {
+            file->in_long_line = !is_whole;
+            is_whole = false;
+        } else if (g_string_append_len(text, start, (gssize)size)->len > (size_t)limit_mib << 20) {
+            file->in_long_line = !is_whole;
             return iq_fail_input(error, "%s:%d: longer than the limit of %d MiB", file->name,
                                  file->line, limit_mib);
         }
@@ -120,19 +108,43 @@ bool iq_text_file_read_rest(IqTextFile *file, GString *text, int limit_mib, GErr
     return true;
 }
 
+void iq_text_file_unread(IqTextFile *file, GString *text, size_t start, int line)
+{
+    size_t size = text->len - start;
+    if (size > file->position)
+        g_string_prepend_len(file->buffer, text->str + start, (gssize)(size - file->position));
+    file->position -= MIN(size, file->position);
+    file->offset -= (gint64)size;
+    file->line = line;
+    file->at_end &= size == 0;
+    file->in_long_line = false;
+    g_string_truncate(text, start);
+}
+
 bool iq_text_file_check(const IqTextFile *file, const GString *text, GError **error)
 {
     const char *bad, *end = text->str + text->len;
     if (g_utf8_validate_len(text->str, text->len, &bad))
         return true;
-    int line = file->line;
-    for (const char *c = bad; (c = find_line_end(c, end - !file->at_end)); c++)
+    /* At the end, a last line break has opened one more line. */
+    int line = file->line - (file->at_end && is_line_break(end[-1]));
+    for (const char *c = bad; (c = iq_line_end(c, end)) < end;)
         line--;
+    const char *encoding = iq_byte_source_encoding(file->source);
+    gint64 byte = file->offset - (end - bad);
+    if (!*bad)
+        return iq_fail_input(error,
+                             "%s:%d: byte %" G_GINT64_FORMAT " is NUL, so this is binary, damaged "
+                             "or UTF-16; convert it to text, or give --encoding utf-16",
+                             file->name, line, byte);
+    if (encoding)
+        return iq_fail_input(error, "%s:%d: a byte in this line is not %s, as --encoding says",
+                             file->name, line, encoding);
     return iq_fail_input(error,
                          "%s:%d: byte %" G_GINT64_FORMAT
                          " (0x%02X) is not UTF-8 text; name the file's encoding with --encoding, "
                          "such as windows-1252 or utf-16",
-                         file->name, line, file->offset - (end - bad), (guchar)*bad);
+                         file->name, line, byte, (guchar)*bad);
 }
 
 char *iq_read_text(const char *path, const char *encoding, int limit_mib, GError **error)

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/destination.h"
 #include "cli/ranks.h"
 
 bool dispatch(const Subcommand *subcommands, const char *summary, char ***arguments, GError **error)
@@ -23,16 +24,6 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
     return fail_usage(error, "there is no command \"%s\"", name);
 }
 
-bool check_failures(long inputs, long failed, GError **error)
-{
-    if (failed > 0)
-        return iq_fail_input(error, "%ld of %ld documents failed", failed, inputs);
-    return inputs > 0 ||
-           iq_fail_input(error,
-                         "the input holds no documents; in a folder, inquit reads .txt, "
-                         ".json, .jsonl, .csv and .tsv files, and parses from .conllu and .conll");
-}
-
 static bool start_ranks(DeviceOptions *options, GError **error)
 {
     enum {
@@ -43,6 +34,24 @@ static bool start_ranks(DeviceOptions *options, GError **error)
         return fail_usage(error, "--threads must be from 1 to %d", MAX_THREADS);
     return ranks_start(options->gpus, name, options->threads, &options->device, &options->group,
                        error);
+}
+
+/* Here, so that no command can forget one of the files that it reads. */
+static bool spare_inputs(char *const *operands, const GOptionEntry *entries, GError **error)
+{
+    const GOptionEntry *output = entries;
+    while (output->long_name && output->short_name != 'o')
+        output++;
+    const char *path = output->long_name ? *(char **)output->arg_data : NULL;
+    for (; *operands; operands++)
+        if (!destination_spares(path, *operands, error))
+            return false;
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
+        const char *input = entry->arg == G_OPTION_ARG_FILENAME ? *(char **)entry->arg_data : NULL;
+        if (input && entry != output && !destination_spares(path, input, error))
+            return false;
+    }
+    return true;
 }
 
 bool parse_options(char ***arguments, const char *usage, const char *summary,
@@ -65,5 +74,5 @@ bool parse_options(char ***arguments, const char *usage, const char *summary,
     g_autoptr(GError) failure = NULL;
     if (!g_option_context_parse_strv(context, arguments, &failure))
         return fail_usage(error, "%s", failure->message);
-    return !device || start_ranks(device, error);
+    return spare_inputs(*arguments + 1, entries, error) && (!device || start_ranks(device, error));
 }

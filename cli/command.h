@@ -21,9 +21,6 @@ bool dispatch(const Subcommand *subcommands, const char *summary, char ***argume
 
 #define fail_usage(error, ...) iq_fail(error, IQ_ERROR_USAGE, __VA_ARGS__)
 
-/* Fails if any of a stream's documents did, or if there were none. */
-bool check_failures(long inputs, long failed, GError **error);
-
 /* For the commands that run a network. */
 typedef struct {
     char *device_name;
@@ -33,6 +30,6 @@ typedef struct {
 } DeviceOptions;
 
 /* Removes the options, and leaves the command's name and its operands. `usage` is what follows the
- * program's name in the help. `device` may be NULL. */
+ * program's name in the help. `device` may be NULL. Refuses an -o that is also read. */
 bool parse_options(char ***arguments, const char *usage, const char *summary,
                    const GOptionEntry *entries, DeviceOptions *device, GError **error);

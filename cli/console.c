@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "base/escape.h"
 #include "base/progress.h"
 
 #include <stdbool.h>
@@ -36,10 +37,7 @@ void console_clear(void)
 /* File names and labels must not reach the terminal as control codes. */
 static void print_line(const char *kind, const char *message)
 {
-    g_autofree char *text = g_utf8_make_valid(message, -1);
-    for (char *c = text; *c; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = ' ';
+    g_autofree char *text = iq_printable(message, "");
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) lock = g_rec_mutex_locker_new(&mutex);
     console_clear();
     if (own_rank > 0)

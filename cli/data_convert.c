@@ -85,7 +85,7 @@ bool command_data_convert(char ***arguments, GError **error)
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, IQ_IMPORTER_NAMES " (default: by the files)",
          "F"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
-         "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
+         IQ_OUTPUT_FORMATS " (default: by OUT's extension, else jsonl)", "F"},
         CORPUS_ENTRIES(&input),
         {"excerpts", 0, 0, G_OPTION_ARG_INT, &tokens,
          "Cut documents into excerpts of about N tokens, between groups", "N"},

@@ -11,22 +11,33 @@ static bool write_parse(IqParse *parse, void *stream, G_GNUC_UNUSED GError **err
     return true;
 }
 
-static bool write_documents(char *const *inputs, const InputOptions *options, FILE *stream,
-                            ParseCounts *counts, GError **error)
+static bool write_parses(char *const *inputs, const InputOptions *options, IqJournal *journal,
+                         GError **error)
 {
-    g_autoptr(IqReader) reader = inputs_open(options, inputs, error);
-    for (; reader; counts->inputs++) {
+    ParseCounts counts;
+    bool ok = for_each_parse(inputs, &(ParseOptions){.encoding = (char *)options->encoding},
+                             write_parse, journal->stream, &counts, error);
+    return finish_parses(journal, ok, counts, error);
+}
+
+static bool write_documents(char *const *inputs, const InputOptions *options, IqJournal *journal,
+                            GError **error)
+{
+    g_autoptr(IqReader) reader = iq_reader_new((const char *const *)inputs, *options, error);
+    IqCounts counts = {0};
+    for (; reader; counts.inputs++) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(IqDocument) document = NULL;
         if (iq_reader_next(reader, &document, &failure) && !document)
-            return true;
+            break;
         if (document && iq_document_require_text(document, &failure))
-            iq_document_write_line(document, NULL, stream);
+            iq_document_write_line(document, NULL, journal->stream);
         else
             console_error(failure->message);
-        counts->failed += failure != NULL;
+        counts.failed += failure != NULL;
     }
-    return false;
+    return iq_journal_finish(journal, reader != NULL, counts, error) &&
+           iq_counts_report(counts, iq_reader_skipped(reader), error);
 }
 
 bool command_data_tokenize(char ***arguments, GError **error)
@@ -51,10 +62,6 @@ bool command_data_tokenize(char ***arguments, GError **error)
     if (!destination_check(output, false, inputs, error) ||
         !iq_journal_open(&journal, output, false, "", false, error))
         return false;
-    ParseCounts counts = {0};
-    bool ok = iq_is_conll_file(*inputs)
-                  ? for_each_parse(inputs, &(ParseOptions){.encoding = options.encoding},
-                                   write_parse, journal.stream, &counts, error)
-                  : write_documents(inputs, &options, journal.stream, &counts, error);
-    return finish_parses(&journal, ok, counts, error);
+    return (iq_is_conll_file(*inputs) ? write_parses : write_documents)(inputs, &options, &journal,
+                                                                        error);
 }

@@ -7,9 +7,12 @@ typedef struct {
     IqOutput *file;
     IqNewFolder folder;
     FILE *stream; /* NULL for a folder */
+    bool is_packed;
 } Destination;
 
-/* Refuses a path that would replace one of the `inputs`, or be read as one. */
+/* Refuses an output, which may be NULL, that is the very file `input` or would replace it. */
+bool destination_spares(const char *path, const char *input, GError **error);
+/* Refuses a path that would be read as one of the `inputs`, or that holds a file of the user's. */
 bool destination_check(const char *path, bool is_folder, char *const *inputs, GError **error);
 /* Checks the path too. */
 bool destination_open(Destination *destination, const char *path, bool is_folder,

@@ -14,7 +14,7 @@ bool for_each_parse(char *const *inputs, const ParseOptions *options, ParseUser 
 {
     g_autoptr(IqConll) conll =
         iq_conll_open((const char *const *)inputs, conll_options(options), error);
-    for (*counts = (ParseCounts){0}; conll; counts->inputs++) {
+    for (*counts = (ParseCounts){.inputs = inputs}; conll; counts->documents.inputs++) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(IqParse) parse = NULL;
         if (iq_conll_next(conll, &parse, &failure) && !parse)
@@ -23,16 +23,18 @@ bool for_each_parse(char *const *inputs, const ParseOptions *options, ParseUser 
             return false;
         if (failure)
             console_error(failure->message);
-        counts->failed += failure != NULL;
+        counts->documents.failed += failure != NULL;
     }
     return false;
 }
 
 bool finish_parses(IqJournal *journal, bool ok, ParseCounts counts, GError **error)
 {
-    if (!ok || counts.failed == counts.inputs)
-        iq_journal_abandon(journal);
-    else
-        ok = iq_journal_commit(journal, counts.failed == 0, error);
-    return ok && check_failures(counts.inputs, counts.failed, error);
+    g_auto(IqSkipped) skipped = {0};
+    for (char *const *input = counts.inputs; ok && *input; input++) {
+        G_GNUC_UNUSED g_autoptr(GPtrArray) read =
+            iq_list_and_skip(&skipped, *input, iq_is_conll_file, NULL);
+    }
+    return iq_journal_finish(journal, ok, counts.documents, error) &&
+           iq_counts_report(counts.documents, &skipped, error);
 }

@@ -1,6 +1,7 @@
 /* What the commands that read parses share. */
 #pragma once
 
+#include "api/counts.h"
 #include "api/journal.h"
 #include "data/parse/conll.h"
 
@@ -33,11 +34,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParseOptions, parse_options_clear)
 typedef bool ParseUser(IqParse *parse, void *context, GError **error);
 
 typedef struct {
-    long inputs, failed;
+    IqCounts documents;
+    char *const *inputs; /* lent */
 } ParseCounts;
 
 /* Streams the parses to `use`. A bad one is reported and counted, and the others go on. */
 bool for_each_parse(char *const *inputs, const ParseOptions *options, ParseUser *use, void *context,
                     ParseCounts *counts, GError **error);
-/* Ends the output of such a stream. `ok` is false after an error that stopped it. */
+/* Ends the output of such a stream, and sums it up. `ok` is false after an error that stopped it.
+ */
 bool finish_parses(IqJournal *journal, bool ok, ParseCounts counts, GError **error);

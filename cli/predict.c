@@ -1,4 +1,5 @@
 #include "api/archive.h"
+#include "base/fingerprint.h"
 #include "cli/console.h"
 #include "cli/describer.h"
 #include "cli/destination.h"
@@ -36,7 +37,7 @@ static bool parse(char ***arguments, Options *options, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
          "Write here, not to standard output", "OUT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &options->format,
-         "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
+         IQ_OUTPUT_FORMATS " (default: by OUT's extension, else jsonl)", "F"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Finish an interrupted job for OUT"},
         INPUT_ENTRIES(&options->input),
         PARSES_ENTRY(&options->parses),
@@ -53,7 +54,8 @@ static bool parse(char ***arguments, Options *options, GError **error)
          "The confidence that a result must reach (default: the model's)", "T"},
         {NULL},
     };
-    *options = (Options){.beams = G_MININT, .threshold = -G_MAXDOUBLE};
+    *options =
+        (Options){.beams = G_MININT, .threshold = -G_MAXDOUBLE, .input.without_groups = true};
     if (!parse_options(arguments, "INPUT…",
                        "Finds the quotations in documents. An INPUT is a file, a folder or -.",
                        entries, &options->device, error))
@@ -72,8 +74,6 @@ static bool parse(char ***arguments, Options *options, GError **error)
     if (g_strcmp0(options->parses, "-") == 0 &&
         g_strv_contains((const char *const *)*arguments, "-"))
         return fail_usage(error, "standard input cannot hold both the documents and their parses");
-    if (!options->model)
-        options->model = g_strdup(IQ_DEFAULT_MODEL);
     return true;
 }
 
@@ -98,14 +98,42 @@ static IqModel *load_model(const Options *options, GError **error)
     return model;
 }
 
-static bool open_journal(IqJournal *journal, const Options *options, const IqOutputFormat *format,
-                         const IqSettings *settings, GError **error)
+/* A model's folder may also hold its card, or the results themselves. */
+static bool is_model_file(const char *path)
 {
-    g_autofree char *name = g_filename_display_name(options->model);
-    g_autofree char *job =
-        g_strdup_printf("--model %s --format %s --beams %d --threshold %g%s%s", name, format->name,
-                        settings->decode.beams, settings->decode.threshold,
-                        options->parses ? " --parses" : "", options->float32 ? " --float32" : "");
+    g_autofree char *extension = iq_extension(path);
+    return g_strv_contains(
+        (const char *[]){".json", ".safetensors", ".bin", ".model", ".txt", NULL}, extension);
+}
+
+/* By its content, since a name or folder may come to stand for another. */
+static char *identify_model(const Options *options, const IqModel *model, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const char *files[] = {model->folder, model->pinned ? NULL : model->encoder_folder,
+                           options->describer.cues_path, options->describer.coref_path};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i] && g_file_test(files[i], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+            g_strv_builder_add(builder, files[i]);
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    return iq_fingerprint((const char *const *)paths, is_model_file, error);
+}
+
+static bool open_journal(IqJournal *journal, const Options *options, const IqOutputFormat *format,
+                         const IqModel *model, GError **error)
+{
+    g_autofree char *identity = iq_is_standard_output(options->output)
+                                    ? g_strdup("")
+                                    : identify_model(options, model, error);
+    if (!identity)
+        return false;
+    const IqSettings *settings = &model->manifest.settings;
+    const char *date_field = options->describer.date_field;
+    g_autofree char *job = g_strdup_printf(
+        "inquit " IQ_VERSION ", the model %s in %s, --format %s --beams %d --threshold %g%s%s%s",
+        identity, iq_pass_precision(&model->pass), format->name, settings->decode.beams,
+        settings->decode.threshold, options->parses ? " --parses" : "",
+        date_field ? " --date-field " : "", date_field ? date_field : "");
     return iq_journal_open(journal, options->output, format->is_folder, job, options->resume,
                            error);
 }
@@ -118,8 +146,12 @@ bool command_predict(char ***arguments, GError **error)
     char **inputs = *arguments + 1;
     AtGroup *group = options.device.group;
     const IqOutputFormat *format = iq_output_format_choose(options.format, options.output, error);
+    if (format && format->is_written_at_end && options.resume)
+        return fail_usage(error, "a workbook is written at the end, so there is nothing to resume; "
+                                 "for a long job write JSON Lines, and `inquit data convert` that");
     bool ok = format && destination_check(options.output, format->is_folder, inputs, error);
-    g_autoptr(IqReader) reader = ok ? inputs_open(&options.input, inputs, error) : NULL;
+    g_autoptr(IqReader) reader =
+        ok ? iq_reader_new((const char *const *)inputs, options.input, error) : NULL;
     bool is_piped =
         options.parses && !g_file_test(options.parses, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
     ok = reader && (atd_size(group) == 1 || (iq_reader_size(reader) > 0 && !is_piped) ||
@@ -132,8 +164,7 @@ bool command_predict(char ***arguments, GError **error)
              (pairing = iq_pairing_open(options.parses, (IqConllOptions){0}, error));
     g_autoptr(IqModel) model = ok ? load_model(&options, error) : NULL;
     g_auto(IqJournal) journal = {0};
-    ok = model && (atd_rank(group) > 0 ||
-                   open_journal(&journal, &options, format, &model->manifest.settings, error));
+    ok = model && (atd_rank(group) > 0 || open_journal(&journal, &options, format, model, error));
     if (!iq_ranks_agree(group, ok, error) || !model)
         return false;
     g_autofree char *place = iq_pass_describe(&model->pass);
@@ -147,8 +178,9 @@ bool command_predict(char ***arguments, GError **error)
         .journal = &journal,
         .report = console_error,
         .before_output = isatty(STDOUT_FILENO) && journal.stream == stdout ? console_clear : NULL};
-    return iq_archive_predict_take(&archive, g_steal_pointer(&reader), error) &&
-           iq_ranks_agree(
-               group, atd_rank(group) > 0 || check_failures(archive.inputs, archive.failed, error),
-               error);
+    return iq_archive_predict(&archive, reader, error) &&
+           iq_ranks_agree(group,
+                          atd_rank(group) > 0 ||
+                              iq_counts_report(archive.counts, iq_reader_skipped(reader), error),
+                          error);
 }

@@ -84,7 +84,7 @@ bool command_statements(char ***arguments, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "OUT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format,
-         "jsonl, csv, excel, html or brat (default: by OUT's extension, else jsonl)", "F"},
+         IQ_OUTPUT_FORMATS " (default: by OUT's extension, else jsonl)", "F"},
         DESCRIBER_ENTRIES(&job.describer),
         {"forest", 0, 0, G_OPTION_ARG_FILENAME, &forest,
          "What tells direct statements from titles (default: de-statements)", "FILE"},

@@ -160,12 +160,12 @@ char *iq_document_substring(const IqDocument *document, IqRange tokens)
     return g_strndup(document->text + begin, end - begin);
 }
 
-char *iq_part_text(const IqDocument *document, const GArray *tokens)
+char *iq_part_join(const IqDocument *document, const GArray *tokens, const char *gap)
 {
     GString *text = g_string_new(NULL);
     for (int r = 0; tokens && r < iq_len(tokens); r++) {
         g_autofree char *span = iq_document_substring(document, iq_range_at(tokens, r));
-        g_string_append_printf(text, "%s%s", r ? " " : "", span);
+        g_string_append_printf(text, "%s%s", r ? gap : "", span);
     }
     return g_string_free(text, FALSE);
 }

@@ -62,5 +62,10 @@ bool iq_document_require_text(const IqDocument *document, GError **error);
 /* The code points, and the text, from the first of these tokens to the last. */
 IqRange iq_document_characters(const IqDocument *document, IqRange tokens);
 char *iq_document_substring(const IqDocument *document, IqRange tokens);
-/* The spans of a part, joined by spaces. `tokens` may be NULL. */
-char *iq_part_text(const IqDocument *document, const GArray *tokens);
+/* The spans of a part, with `gap` between them. `tokens` may be NULL. */
+char *iq_part_join(const IqDocument *document, const GArray *tokens, const char *gap);
+
+static inline char *iq_part_text(const IqDocument *document, const GArray *tokens)
+{
+    return iq_part_join(document, tokens, " ");
+}

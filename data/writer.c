@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "data/formats/document_json.h"
 
+#include <unistd.h>
+
 static bool add_line(IqWriter *writer, const IqDocument *document, bool skip,
                      G_GNUC_UNUSED GError **error)
 {
@@ -13,24 +15,40 @@ static bool add_line(IqWriter *writer, const IqDocument *document, bool skip,
 
 const IqOutputFormat iq_format_jsonl = {"jsonl", ".jsonl", .add = add_line};
 
-const IqOutputFormat *const iq_output_formats[] = {
-    &iq_format_jsonl, &iq_format_csv, &iq_format_excel, &iq_format_html, &iq_format_brat, NULL};
+const IqOutputFormat *const iq_output_formats[] = {&iq_format_jsonl,
+                                                   &iq_format_csv,
+                                                   &iq_format_excel,
+                                                   &iq_format_xlsx,
+                                                   &iq_format_html,
+                                                   &iq_format_brat,
+                                                   NULL};
+
+static const IqOutputFormat *find_format(const char *name, const char *extension)
+{
+    for (const IqOutputFormat *const *format = iq_output_formats; *format; format++)
+        if (name ? g_ascii_strcasecmp(name, (*format)->name) == 0
+                 : g_strcmp0(extension, (*format)->extension) == 0)
+            return *format;
+    return name ? NULL : iq_output_formats[0];
+}
 
 const IqOutputFormat *iq_output_format_choose(const char *name, const char *path, GError **error)
 {
-    if (path && (iq_has_extension(path, ".xlsx") || iq_has_extension(path, ".xls"))) {
+    g_autofree char *extension = iq_extension(path ? path : "");
+    const IqOutputFormat *format = find_format(name, extension);
+    bool is_workbook = g_str_equal(extension, iq_format_xlsx.extension);
+    if (is_workbook && format == &iq_format_excel)
+        return &iq_format_xlsx;
+    if (!format)
+        iq_fail(error, IQ_ERROR_USAGE, "the format is " IQ_OUTPUT_FORMATS ", not \"%s\"", name);
+    else if (g_str_equal(extension, ".xls") || (is_workbook && format != &iq_format_xlsx))
         iq_fail(error, IQ_ERROR_USAGE,
-                "Excel would refuse %s; write a .csv file with --format excel", path);
-        return NULL;
-    }
-    for (const IqOutputFormat *const *format = iq_output_formats; *format; format++)
-        if (name ? g_ascii_strcasecmp(name, (*format)->name) == 0
-                 : path && (*format)->extension && iq_has_extension(path, (*format)->extension))
-            return *format;
-    if (name)
-        iq_fail(error, IQ_ERROR_USAGE, "the format is jsonl, csv, excel, html or brat, not \"%s\"",
-                name);
-    return name ? NULL : iq_output_formats[0];
+                "Excel would refuse %s; a workbook is --format xlsx, in .xlsx", path);
+    else if (format == &iq_format_xlsx && iq_is_standard_output(path) && isatty(STDOUT_FILENO))
+        iq_fail(error, IQ_ERROR_USAGE, "a workbook is binary; name a file with -o");
+    else
+        return format;
+    return NULL;
 }
 
 IqWriter *iq_writer_new(const IqOutputFormat *format, const IqScheme *scheme, FILE *stream,
@@ -41,6 +59,7 @@ IqWriter *iq_writer_new(const IqOutputFormat *format, const IqScheme *scheme, FI
                          scheme,
                          stream,
                          folder,
+                         .is_terminal = stream && isatty(fileno(stream)),
                          .fields = g_ptr_array_new_with_free_func(g_free),
                          .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return writer;
@@ -69,6 +88,8 @@ void iq_writer_free(IqWriter *writer)
 {
     if (!writer)
         return;
+    if (writer->state)
+        writer->format->free_state(writer->state);
     g_ptr_array_unref(writer->fields);
     g_hash_table_unref(writer->names);
     g_free(writer);

@@ -11,9 +11,11 @@ typedef struct {
     const char *name;
     const char *extension; /* that chooses it, or NULL */
     bool is_folder;
+    bool is_written_at_end; /* so a job that is killed leaves nothing to resume */
     /* With `skip`, only notes what later documents depend on. */
     bool (*add)(IqWriter *writer, const IqDocument *document, bool skip, GError **error);
     bool (*finish)(IqWriter *writer, GError **error); /* optional */
+    GDestroyNotify free_state;
 } IqOutputFormat;
 
 struct IqWriter {
@@ -21,16 +23,21 @@ struct IqWriter {
     const IqScheme *scheme;
     FILE *stream; /* the caller checks it for failed writes */
     const char *folder;
+    bool is_terminal;
     bool with_details; /* whether a table has columns for them */
     long documents;    /* so far */
     GPtrArray *fields; /* the input's own columns, in a table */
     GHashTable *names; /* of files that are taken, or of fields that were warned of */
+    void *state;       /* the format's, or NULL */
 };
+
+#define IQ_OUTPUT_FORMATS "jsonl, csv, excel, xlsx, html or brat"
+#define IQ_WORKBOOK_AUTHOR "inquit"
 
 /* Ends with NULL; the first is the default. */
 extern const IqOutputFormat *const iq_output_formats[];
-extern const IqOutputFormat iq_format_jsonl, iq_format_csv, iq_format_excel, iq_format_html,
-    iq_format_brat;
+extern const IqOutputFormat iq_format_jsonl, iq_format_csv, iq_format_excel, iq_format_xlsx,
+    iq_format_html, iq_format_brat;
 
 /* The format of this `name`; without one, that of the extension of `path`, which may be NULL. */
 const IqOutputFormat *iq_output_format_choose(const char *name, const char *path, GError **error);

@@ -90,6 +90,8 @@ IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
     model->manifest = source->manifest;
     source->manifest = (IqManifest){0};
     model->tokenizer = g_steal_pointer(&source->tokenizer);
+    model->folder = g_strdup(source->own->folder);
+    model->encoder_folder = source->encoder ? g_strdup(source->encoder->folder) : NULL;
     bool ok = build(model, source, iq_source_network(source), source->own, device, error);
     return ok ? g_steal_pointer(&model) : NULL;
 }
@@ -148,6 +150,8 @@ void iq_model_free(IqModel *model)
     iq_parameters_free(model->parameters);
     iq_tokenizer_free(model->tokenizer);
     iq_manifest_clear(&model->manifest);
+    g_free(model->folder);
+    g_free(model->encoder_folder);
     g_free(model->pinned);
     g_free(model);
 }

@@ -7,6 +7,7 @@ struct IqModel {
     IqManifest manifest;
     IqTokenizer *tokenizer;
     IqParameters *parameters;
+    char *folder, *encoder_folder; /* that it was loaded from, or NULL */
     char *pinned;      /* NAME@COMMIT if the network's weights came from the Hub, else NULL */
     IqPass pass;       /* for prediction */
     bool has_bfloat16; /* its device */

@@ -39,7 +39,8 @@ static void mark_document(Job *job, const IqDocument *document)
 
 static bool mark_texts(Job *job, const char *const *paths, GError **error)
 {
-    g_autoptr(IqReader) reader = iq_reader_new(paths, (IqReadOptions){0}, error);
+    g_autoptr(IqReader) reader =
+        iq_reader_new(paths, (IqReadOptions){.without_groups = true}, error);
     for (int count = 0; reader; count++) {
         g_autoptr(IqDocument) document = NULL;
         if (!iq_reader_next(reader, &document, error))

@@ -72,11 +72,16 @@ bool iq_device_open(int device, bool *has_bfloat16, GError **error)
     return device == AT_ENGINE ? choose_kernels(error) : iq_check_tensors(error);
 }
 
+const char *iq_pass_precision(const IqPass *pass)
+{
+    return pass->device == AT_ENGINE ? "int8" : pass->type == AT_BFLOAT16 ? "bfloat16" : "float32";
+}
+
 char *iq_pass_describe(const IqPass *pass)
 {
-    const char *type = pass->type == AT_BFLOAT16 ? "bfloat16" : "float32";
+    const char *type = iq_pass_precision(pass);
     if (pass->device == AT_ENGINE)
-        return g_strdup_printf("the CPU, in int8 with the %s kernels", ate_kernels());
+        return g_strdup_printf("the CPU, in %s with the %s kernels", type, ate_kernels());
     if (pass->device == AT_CPU)
         return g_strdup_printf("the CPU, in %s with libtorch", type);
     AtDevice device = atc_inspect_device(pass->device);

@@ -17,5 +17,7 @@ bool iq_need_libtorch(const char *what, GError **error);
 /* Fails if nothing can run there. Tells whether products in bfloat16 would be fast. */
 bool iq_device_open(int device, bool *has_bfloat16, GError **error);
 
+/* "int8", "bfloat16" or "float32". */
+const char *iq_pass_precision(const IqPass *pass);
 /* Such as "the CPU, in int8 with the avx2 kernels". */
 char *iq_pass_describe(const IqPass *pass);

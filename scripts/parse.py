@@ -1,5 +1,6 @@
 """Reads tokenized documents as JSON Lines, and prints spaCy's parses of them as CoNLL-U."""
 
+import html
 import json
 import re
 import sys
@@ -23,7 +24,8 @@ SENTENCES_AT_ONCE = 200  # bounds the parser's memory
 
 def spell(word: str) -> str:
     """What the parser sees. It would take an unusual quotation mark for a name."""
-    visible = "".join(c for c in word if unicodedata.category(c) != "Cf")
+    whole = re.sub(r"[-\u00ad]\s+(?=[a-zäöüß])|\s+", "", html.unescape(word))
+    visible = "".join(c for c in whole if unicodedata.category(c) != "Cf")
     return unicodedata.normalize("NFC", visible).translate(MARKS) or "-"
 
 

@@ -1,6 +1,6 @@
 /* A .txt and an .ann file for each document. A group is an event whose trigger is the quote. */
+#include "base/escape.h"
 #include "base/file.h"
-#include "data/marks.h"
 #include "data/writer.h"
 
 /* brat's labels know only these characters. An empty type is "Quote". */
@@ -10,45 +10,63 @@ static char *brat_label(const char *label)
     return g_strdup(g_strcanon(ascii, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-", '_'));
 }
 
-/* Within the folder, and unlike any other even where letter case is ignored. */
+/* Within the folder, valid on Windows, and unlike any other even where letter case is ignored. */
 static char *choose_stem(IqWriter *writer, const char *name)
 {
     enum {
         LONGEST = 200
     };
-    g_autofree char *base =
-        g_strndup(name, strlen(name) - (iq_has_extension(name, ".txt") ? strlen(".txt") : 0));
-    g_strdelimit(base, "/\\\n\r\t", '_');
+    g_autofree char *base = g_strdelimit(iq_printable(name, "\n\r\t"), "/\\<>:\"|?*\n\r\t", '_');
+    if (iq_has_extension(base, ".txt"))
+        *strrchr(base, '.') = '\0';
     if (strlen(base) > LONGEST)
         *g_utf8_find_prev_char(base, base + LONGEST + 1) = '\0';
-    GString *stem = g_string_append(g_string_new(*base && *base != '.' ? "" : "_"), base);
+    bool is_special = g_regex_match_simple("^($|[. -]|(CON|PRN|AUX|NUL|COM\\d|LPT\\d) *(\\.|$))",
+                                           base, G_REGEX_CASELESS, 0);
+    GString *stem = g_string_append(g_string_new(is_special ? "_" : ""), base);
     while (!g_hash_table_add(writer->names, g_utf8_casefold(stem->str, -1)))
         g_string_append_printf(stem, "-%ld", writer->documents + 1);
     return g_string_free(stem, FALSE);
 }
 
-/* A fragment may hold no line break. */
+/* A fragment ends at any control character, since brat takes several of them for line breaks. */
+static void append_fragments(GString *offsets, GString *texts, const char *span, int offset)
+{
+    IqRange fragment = {0};
+    const char *start = NULL, *end = NULL;
+    for (const char *c = span;; c = g_utf8_next_char(c), offset++) {
+        if (iq_control_size(c) > 0 && start) {
+            g_string_append_printf(offsets, "%c%d %d", texts->len ? ';' : ' ', fragment.begin,
+                                   fragment.end);
+            g_string_append_len(g_string_append_c(texts, texts->len ? ' ' : '\t'), start,
+                                end - start);
+            start = NULL;
+        } else if (iq_control_size(c) == 0 && !g_unichar_isspace(g_utf8_get_char(c))) {
+            fragment = (IqRange){start ? fragment.begin : offset, offset + 1};
+            start = start ? start : c;
+            end = g_utf8_next_char(c);
+        }
+        if (!*c)
+            return;
+    }
+}
+
 static void append_entity(GString *lines, int id, const char *label, const IqDocument *document,
                           const GArray *tokens)
 {
     g_autofree char *name = brat_label(label);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) texts = g_string_new(NULL);
     g_string_append_printf(lines, "T%d\t%s", id, name);
     for (int r = 0; r < iq_len(tokens); r++) {
-        IqRange span = iq_range_at(tokens, r);
-        for (int end = span.begin + 1; end <= span.end; end++) {
-            if (end < span.end && iq_token_follows_breaks(document, end) == 0)
-                continue;
-            IqRange characters = iq_document_characters(document, (IqRange){span.begin, end});
-            g_autofree char *fragment = iq_document_substring(document, (IqRange){span.begin, end});
-            g_string_append_printf(lines, "%c%d %d", text->len ? ';' : ' ', characters.begin,
-                                   characters.end);
-            g_string_append_printf(text, "%c%s", text->len ? ' ' : '\t',
-                                   g_strdelimit(fragment, "\r\n", ' '));
-            span.begin = end;
-        }
+        g_autofree char *span = iq_document_substring(document, iq_range_at(tokens, r));
+        append_fragments(lines, texts, span,
+                         iq_document_characters(document, iq_range_at(tokens, r)).begin);
     }
-    g_string_append_printf(lines, "%s\n", text->str);
+    if (texts->len == 0) { /* a caller's token may be blank */
+        int offset = iq_document_characters(document, iq_range_at(tokens, 0)).begin;
+        g_string_append_printf(lines, " %d %d\t", offset, offset);
+    }
+    g_string_append_printf(lines, "%s\n", texts->str);
 }
 
 static void append_note(GString *lines, int id, const IqGroup *group)
@@ -58,9 +76,9 @@ static void append_note(GString *lines, int id, const IqGroup *group)
         if (group->details[detail] && *group->details[detail])
             g_string_append_printf(note, "%s%s: %s", note->len ? "; " : "", iq_detail_names[detail],
                                    group->details[detail]);
-    if (note->len > 0)
-        g_string_append_printf(lines, "#%d\tAnnotatorNotes E%d\t%s\n", id, id,
-                               g_strdelimit(note->str, "\t\r\n", ' '));
+    g_autofree char *printable = iq_printable(note->str, "");
+    if (*printable)
+        g_string_append_printf(lines, "#%d\tAnnotatorNotes E%d\t%s\n", id, id, printable);
 }
 
 static char *describe_groups(const IqDocument *document)
@@ -84,6 +102,15 @@ static char *describe_groups(const IqDocument *document)
     return g_string_free(lines, FALSE);
 }
 
+/* brat has no place for them, and ignores this file. */
+static bool write_fields(const IqWriter *writer, const char *stem, const IqDocument *document,
+                         GError **error)
+{
+    g_autofree char *name = g_strconcat(stem, ".fields", NULL);
+    g_autofree char *json = iq_json_line(document->extra), *line = g_strconcat(json, "\n", NULL);
+    return !document->extra->child || iq_write_text(writer->folder, name, line, error);
+}
+
 static bool add(IqWriter *writer, const IqDocument *document, bool skip, GError **error)
 {
     g_autofree char *stem = choose_stem(writer, document->name);
@@ -93,7 +120,8 @@ static bool add(IqWriter *writer, const IqDocument *document, bool skip, GError 
                     *name = g_strconcat(stem, ".ann", NULL);
     g_autofree char *lines = describe_groups(document);
     return iq_write_text(writer->folder, text_name, document->text, error) &&
-           iq_write_text(writer->folder, name, lines, error);
+           iq_write_text(writer->folder, name, lines, error) &&
+           write_fields(writer, stem, document, error);
 }
 
 static void append_labels(GString *text, const GPtrArray *labels, const char *separator)

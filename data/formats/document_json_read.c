@@ -11,10 +11,11 @@ static bool read_range(const cJSON *object, const char *begin, const char *end, 
     return true;
 }
 
-static bool read_token(IqDocument *document, const cJSON *json, GError **error)
+bool iq_document_read_token(IqDocument *document, const cJSON *json, const char *begin,
+                            const char *end, GError **error)
 {
     IqRange characters;
-    if (!read_range(json, "charBegin", "charEnd", &characters, error) ||
+    if (!read_range(json, begin, end, &characters, error) ||
         !iq_document_add_token(document, characters, error))
         return false;
     const char *found = iq_document_token(document, iq_len(document->tokens) - 1)->text;
@@ -22,9 +23,14 @@ static bool read_token(IqDocument *document, const cJSON *json, GError **error)
     if (!g_str_equal(stated, found))
         return iq_fail_input(error,
                              "offsets %d-%d point at \"%s\", not at \"%s\"; they must count code "
-                             "points of \"originalText\"",
+                             "points of the text",
                              characters.begin, characters.end, found, stated);
     return true;
+}
+
+static bool read_token(IqDocument *document, const cJSON *json, GError **error)
+{
+    return iq_document_read_token(document, json, "charBegin", "charEnd", error);
 }
 
 static int tokens_in_sentences(const IqDocument *document)
@@ -192,12 +198,13 @@ static bool read_scores(IqDocument *document, const cJSON *json, GError **error)
             iq_fail_input(error, "\"tokenScores\" must have one entry for each token"));
 }
 
-static bool read_text(IqDocument *document, const cJSON *json, const char *text, GError **error)
+bool iq_document_read_tokens(IqDocument *document, const cJSON *json, GError **error)
 {
-    if (!text)
+    if (!iq_json_get(json, "tokens"))
+        return true;
+    if (!document->text)
         return iq_fail_input(error, "\"tokens\" need the string \"originalText\"");
-    if (!iq_document_set_text(document, text, error) ||
-        !read_list(document, json, "tokens", read_token, error))
+    if (!read_list(document, json, "tokens", read_token, error))
         return false;
     if (!iq_json_get(json, "sentences"))
         return true;
@@ -214,19 +221,9 @@ bool iq_is_document_key(const char *key)
     return g_strv_contains(keys, key);
 }
 
-bool iq_document_read_json(IqDocument *document, const cJSON *json, const char *text,
-                           GError **error)
+bool iq_document_read_groups(IqDocument *document, const cJSON *json, GError **error)
 {
-    if (iq_json_get(json, "tokens") && !read_text(document, json, text, error))
-        return false;
     document->annotated = iq_json_get(json, "annotations") != NULL;
-    if (document->annotated && !read_list(document, json, "annotations", read_group, error))
-        return false;
-    if (iq_json_get(json, "tokenScores") && !read_scores(document, json, error))
-        return false;
-    const cJSON *member;
-    cJSON_ArrayForEach (member, json)
-        if (!iq_is_document_key(member->string))
-            cJSON_AddItemToObject(document->extra, member->string, cJSON_Duplicate(member, true));
-    return true;
+    return (!document->annotated || read_list(document, json, "annotations", read_group, error)) &&
+           (!iq_json_get(json, "tokenScores") || read_scores(document, json, error));
 }

@@ -1,136 +1,235 @@
+/* A line is some twenty times as long as its text, so it is written as it is made. */
 #include "data/formats/document_json.h"
 
 #include <math.h>
 
-static cJSON *append_object(cJSON *list)
+enum {
+    BUFFER_BYTES = 1 << 16,
+    /* No shorter text comes near the limit for a line. */
+    LONG_TEXT_BYTES = 1 << 20,
+};
+
+typedef struct {
+    const IqDocument *document;
+    const IqScheme *scheme;
+    FILE *stream; /* NULL only measures */
+    bool is_lean; /* tokens and sentences have their offsets, and nothing that follows from them */
+    GString *buffer;
+    gint64 size;
+    bool needs_comma;
+} Line;
+
+static void flush(Line *line)
 {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, object);
-    return object;
+    if (line->stream)
+        fwrite(line->buffer->str, 1, line->buffer->len, line->stream);
+    line->size += (gint64)line->buffer->len;
+    g_string_truncate(line->buffer, 0);
 }
 
-/* cJSON prints a number as a double and parses it back, which would dominate the writing time. */
-static cJSON *integer(int value)
+/* Gives the place for a value: a member's, or without a `key` an item's. */
+static GString *begin_value(Line *line, const char *key)
 {
-    char digits[sizeof "-2147483648"];
-    g_snprintf(digits, sizeof digits, "%d", value);
-    return cJSON_CreateRaw(digits);
+    if (line->buffer->len >= BUFFER_BYTES)
+        flush(line);
+    if (line->needs_comma)
+        g_string_append_c(line->buffer, ',');
+    if (key) {
+        iq_json_append_string(line->buffer, key, -1);
+        g_string_append_c(line->buffer, ':');
+    }
+    line->needs_comma = true;
+    return line->buffer;
 }
 
-static void add_integer(cJSON *object, const char *key, int value)
+static void open_with(Line *line, const char *key, char bracket)
 {
-    cJSON_AddItemToObjectCS(object, key, integer(value));
+    g_string_append_c(begin_value(line, key), bracket);
+    line->needs_comma = false;
 }
 
-static void add_offsets(cJSON *object, const IqDocument *document, IqRange tokens)
+static void close_with(Line *line, char bracket)
 {
-    IqRange characters = iq_document_characters(document, tokens);
-    add_integer(object, "charBegin", characters.begin);
-    add_integer(object, "charEnd", characters.end);
+    g_string_append_c(line->buffer, bracket);
+    line->needs_comma = true;
 }
 
-static void add_span(cJSON *object, cJSON *ids, const IqDocument *document, IqRange tokens)
+static void put_index(Line *line, const char *key, int index)
 {
-    add_integer(object, "begin", tokens.begin);
-    add_integer(object, "end", tokens.end);
-    add_offsets(object, document, tokens);
+    iq_json_append_index(begin_value(line, key), index);
+}
+
+static void put_string(Line *line, const char *key, const char *text)
+{
+    iq_json_append_string(begin_value(line, key), text, -1);
+}
+
+static void put_real(Line *line, const char *key, const char *format, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append(begin_value(line, key),
+                    isfinite(value) ? g_ascii_formatd(digits, sizeof digits, format, value)
+                                    : "null");
+}
+
+static void put_offsets(Line *line, IqRange tokens)
+{
+    IqRange characters = iq_document_characters(line->document, tokens);
+    put_index(line, "charBegin", characters.begin);
+    put_index(line, "charEnd", characters.end);
+}
+
+static void put_span(Line *line, IqRange tokens)
+{
+    put_index(line, "begin", tokens.begin);
+    put_index(line, "end", tokens.end);
+    put_offsets(line, tokens);
+}
+
+static void put_ids(Line *line, IqRange tokens)
+{
     for (int t = tokens.begin; t < tokens.end; t++)
-        cJSON_AddItemToArray(ids, integer(t));
+        put_index(line, NULL, t);
 }
 
-static void add_sentence(cJSON *json, const IqDocument *document, int index)
+static void put_sentence(Line *line, int index)
 {
-    IqRange range = iq_range_at(document->sentences, index);
-    cJSON *sentence = append_object(iq_json_get(json, "sentences"));
-    cJSON *tokens = iq_json_get(json, "tokens");
-    g_autofree char *text = iq_document_substring(document, range);
-    add_integer(sentence, "id", index);
-    cJSON_AddStringToObject(sentence, "text", text);
-    add_span(sentence, cJSON_AddArrayToObject(sentence, "tokenIds"), document, range);
-    cJSON *words = cJSON_AddArrayToObject(sentence, "tokens");
-    for (int t = range.begin; t < range.end; t++) {
-        const char *word = iq_document_token(document, t)->text;
-        cJSON_AddItemToArray(words, cJSON_CreateString(word));
-        cJSON *token = append_object(tokens);
-        add_integer(token, "id", t);
-        cJSON_AddStringToObject(token, "text", word);
-        add_offsets(token, document, (IqRange){t, t + 1});
-        /* The corpus counts these two from 1, and everything else from 0. */
-        add_integer(token, "sentence", index + 1);
-        add_integer(token, "word", t - range.begin + 1);
+    IqRange tokens = iq_range_at(line->document->sentences, index);
+    open_with(line, NULL, '{');
+    if (!line->is_lean) {
+        g_autofree char *text = iq_document_substring(line->document, tokens);
+        put_index(line, "id", index);
+        put_string(line, "text", text);
+        open_with(line, "tokenIds", '[');
+        put_ids(line, tokens);
+        close_with(line, ']');
+    }
+    put_span(line, tokens);
+    if (!line->is_lean) {
+        open_with(line, "tokens", '[');
+        for (int t = tokens.begin; t < tokens.end; t++)
+            put_string(line, NULL, iq_document_token(line->document, t)->text);
+        close_with(line, ']');
+    }
+    close_with(line, '}');
+}
+
+static void put_tokens(Line *line, int sentence)
+{
+    IqRange tokens = iq_range_at(line->document->sentences, sentence);
+    for (int t = tokens.begin; t < tokens.end; t++) {
+        open_with(line, NULL, '{');
+        if (!line->is_lean) {
+            put_index(line, "id", t);
+            put_string(line, "text", iq_document_token(line->document, t)->text);
+        }
+        put_offsets(line, (IqRange){t, t + 1});
+        if (!line->is_lean) {
+            /* The corpus counts these two from 1, and everything else from 0. */
+            put_index(line, "sentence", sentence + 1);
+            put_index(line, "word", t - tokens.begin + 1);
+        }
+        close_with(line, '}');
     }
 }
 
-static void add_part(cJSON *group, const IqDocument *document, const char *name,
-                     const GArray *tokens)
+static void put_part(Line *line, const char *name, const GArray *tokens)
 {
-    cJSON *part = cJSON_AddObjectToObject(group, name);
-    cJSON *spans = cJSON_AddArrayToObject(part, "spans");
-    cJSON *ids = cJSON_AddArrayToObject(part, "tokenIds");
-    g_autofree char *text = iq_part_text(document, tokens);
-    for (int i = 0; tokens && i < iq_len(tokens); i++)
-        add_span(append_object(spans), ids, document, iq_range_at(tokens, i));
-    cJSON_AddStringToObject(part, "text", text);
+    open_with(line, name, '{');
+    open_with(line, "spans", '[');
+    for (int r = 0; tokens && r < iq_len(tokens); r++) {
+        open_with(line, NULL, '{');
+        put_span(line, iq_range_at(tokens, r));
+        close_with(line, '}');
+    }
+    close_with(line, ']');
+    open_with(line, "tokenIds", '[');
+    for (int r = 0; tokens && r < iq_len(tokens); r++)
+        put_ids(line, iq_range_at(tokens, r));
+    close_with(line, ']');
+    g_autofree char *text = iq_part_text(line->document, tokens);
+    put_string(line, "text", text);
+    close_with(line, '}');
 }
 
-static void add_group(cJSON *list, const IqDocument *document, int index, const IqScheme *scheme)
+static bool has_detail(const IqGroup *group, const char *name)
 {
-    const IqGroup *group = document->groups->pdata[index];
-    cJSON *json = append_object(list);
-    add_integer(json, "id", index);
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        if (group->details[detail] && g_str_equal(iq_detail_names[detail], name))
+            return true;
+    return false;
+}
+
+static void put_group(Line *line, int index)
+{
+    const IqGroup *group = line->document->groups->pdata[index];
+    open_with(line, NULL, '{');
+    put_index(line, "id", index);
     if (*group->type)
-        cJSON_AddStringToObject(json, "type", group->type);
+        put_string(line, "type", group->type);
     if (*group->medium)
-        cJSON_AddStringToObject(json, "medium", group->medium);
+        put_string(line, "medium", group->medium);
     if (group->confidence >= 0)
-        cJSON_AddNumberToObject(json, "confidence", round(group->confidence * 1e4) / 1e4);
+        put_real(line, "confidence", "%.15g", round(group->confidence * 1e4) / 1e4);
     for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
         if (group->details[detail] && !iq_group_find(group, iq_detail_names[detail]))
-            cJSON_AddStringToObject(json, iq_detail_names[detail], group->details[detail]);
+            put_string(line, iq_detail_names[detail], group->details[detail]);
     for (int p = 0; p < iq_len(group->parts); p++)
-        add_part(json, document, iq_group_part(group, p)->name, iq_group_part(group, p)->tokens);
-    for (int r = 0; scheme && r < iq_len(scheme->roles); r++)
-        if (!iq_json_get(json, scheme->roles->pdata[r]))
-            add_part(json, document, scheme->roles->pdata[r], NULL);
+        put_part(line, iq_group_part(group, p)->name, iq_group_part(group, p)->tokens);
+    for (int r = 0; line->scheme && r < iq_len(line->scheme->roles); r++) {
+        const char *role = line->scheme->roles->pdata[r];
+        if (!iq_group_find(group, role) && !has_detail(group, role))
+            put_part(line, role, NULL);
+    }
+    close_with(line, '}');
 }
 
 /* Nine digits give the same float back, and with it the same ranking. */
-static void add_scores(cJSON *json, const GArray *scores)
+static void put_score(Line *line, int token)
 {
-    cJSON *list = cJSON_AddArrayToObject(json, "tokenScores");
-    for (int t = 0; t < iq_len(scores); t++) {
-        char digits[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_formatd(digits, sizeof digits, "%.9g", iq_floats(scores)[t]);
-        cJSON_AddItemToArray(list, isfinite(iq_floats(scores)[t]) ? cJSON_CreateRaw(digits)
-                                                                  : cJSON_CreateNull());
-    }
+    put_real(line, NULL, "%.9g", iq_floats(line->document->token_scores)[token]);
 }
 
-cJSON *iq_document_to_json(const IqDocument *document, const IqScheme *scheme)
+static void put_list(Line *line, const char *key, int count, void (*put)(Line *line, int index))
 {
-    g_assert(document->text);
-    cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "documentName", document->name);
-    const cJSON *member;
-    cJSON_ArrayForEach (member, document->extra)
-        cJSON_AddItemToObject(json, member->string, cJSON_Duplicate(member, true));
-    cJSON_AddStringToObject(json, "originalText", document->text);
-    cJSON *groups = document->annotated ? cJSON_AddArrayToObject(json, "annotations") : NULL;
-    for (int g = 0; g < iq_len(document->groups); g++)
-        add_group(groups, document, g, scheme);
+    open_with(line, key, '[');
+    for (int i = 0; i < count; i++)
+        put(line, i);
+    close_with(line, ']');
+}
+
+/* Returns its size. */
+static gint64 put_line(Line line)
+{
+    const IqDocument *document = line.document;
+    g_autoptr(GString) buffer = line.buffer = g_string_sized_new(BUFFER_BYTES);
+    open_with(&line, NULL, '{');
+    put_string(&line, "documentName", document->name);
+    const cJSON *field;
+    cJSON_ArrayForEach (field, document->extra)
+        iq_json_append(begin_value(&line, field->string), field);
+    put_string(&line, "originalText", document->text);
+    if (document->annotated)
+        put_list(&line, "annotations", iq_len(document->groups), put_group);
     if (document->token_scores)
-        add_scores(json, document->token_scores);
-    cJSON_AddArrayToObject(json, "sentences");
-    cJSON_AddArrayToObject(json, "tokens");
-    for (int s = 0; s < iq_len(document->sentences); s++)
-        add_sentence(json, document, s);
-    return json;
+        put_list(&line, "tokenScores", iq_len(document->token_scores), put_score);
+    put_list(&line, "sentences", iq_len(document->sentences), put_sentence);
+    put_list(&line, "tokens", iq_len(document->sentences), put_tokens);
+    g_string_append(buffer, "}\n");
+    flush(&line);
+    return line.size;
 }
 
 void iq_document_write_line(const IqDocument *document, const IqScheme *scheme, FILE *stream)
 {
-    g_autoptr(cJSON) json = iq_document_to_json(document, scheme);
-    g_autofree char *line = iq_json_line(json);
-    fputs(line, stream);
-    fputc('\n', stream);
+    g_assert(document->text);
+    bool is_lean = strlen(document->text) >= LONG_TEXT_BYTES &&
+                   put_line((Line){document, scheme}) > IQ_JSON_MAX_BYTES;
+    if (put_line((Line){document, scheme, stream, is_lean}) > IQ_JSON_MAX_BYTES)
+        g_warning("%s: its line is longer than the %d MiB that inquit reads back; split the text",
+                  document->origin, IQ_JSON_MAX_MIB);
+    else if (is_lean)
+        g_warning("%s: its tokens and sentences are written as offsets alone, to keep its line "
+                  "within the %d MiB that inquit reads back",
+                  document->origin, IQ_JSON_MAX_MIB);
 }

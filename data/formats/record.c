@@ -1,72 +1,14 @@
 #include "data/formats/record.h"
 
 #include "data/formats/document_json.h"
+#include "data/formats/record_words.h"
 
-static bool add_words(GPtrArray *words, const cJSON *list, GError **error)
-{
-    const cJSON *word;
-    cJSON_ArrayForEach (word, list) {
-        if (!cJSON_IsString(word))
-            return iq_fail_input(error, "token %u is no string", words->len);
-        g_ptr_array_add(words, word->valuestring);
-    }
-    return cJSON_IsArray(list) || iq_fail_input(error, "expected a list of tokens");
-}
-
-/* Each word is the next of its kind in the text. */
-static bool find_words(IqDocument *document, const GPtrArray *words, GError **error)
-{
-    const char *rest = document->text;
-    for (int w = 0, offset = 0; w < iq_len(words); w++) {
-        const char *word = words->pdata[w], *found = strstr(rest, word);
-        if (!found)
-            return iq_fail_input(error, "token %d, \"%s\", is not in the text after character %d",
-                                 w, word, offset);
-        int begin = offset + (int)g_utf8_pointer_to_offset(rest, found);
-        offset = begin + (int)g_utf8_strlen(word, -1);
-        rest = found + strlen(word);
-        if (!iq_document_add_token(document, (IqRange){begin, offset}, error))
-            return false;
-    }
-    return true;
-}
-
-/* `list` holds words, or a list of words for each sentence. */
-static bool read_words(IqDocument *document, const cJSON *list, GError **error)
-{
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    const cJSON *sentences = cJSON_IsArray(list->child) ? list : NULL, *sentence;
-    cJSON_ArrayForEach (sentence, sentences) {
-        if (!add_words(words, sentence, error))
-            return false;
-        iq_document_end_sentence(document, iq_len(words));
-    }
-    return (sentences || add_words(words, list, error)) &&
-           (document->text ? find_words(document, words, error)
-                           : iq_document_set_words(document, words, error));
-}
-
-static bool read_labels(IqDocument *document, const cJSON *labels, GError **error)
-{
-    if (!cJSON_IsArray(labels) || cJSON_GetArraySize(labels) != iq_len(document->tokens))
-        return iq_fail_input(error, "\"labels\" must list a 0 or 1 for each of the %u tokens",
-                             document->tokens->len);
-    int t = 0, label = 0;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, labels) {
-        int previous = label;
-        if (!iq_json_to_index(item, &label) || label > 1)
-            return iq_fail_input(error, "labels[%d] must be 0 or 1", t);
-        if (label && !previous)
-            g_ptr_array_add(document->groups, iq_group_new(NULL, NULL));
-        if (label)
-            iq_group_add(document->groups->pdata[document->groups->len - 1], IQ_QUOTE,
-                         (IqRange){t, t + 1});
-        t++;
-    }
-    document->annotated = true;
-    return true;
-}
+/* The members that a document is made of. Any may be NULL. */
+typedef struct {
+    const cJSON *text, *words, *labels;
+    const char *text_field;
+    bool is_corpus; /* its tokens have the corpus's offsets, or it is a bare prediction */
+} Members;
 
 static char *choose_name(const cJSON *json, const char *origin)
 {
@@ -77,77 +19,139 @@ static char *choose_name(const cJSON *json, const char *origin)
                           : g_utf8_make_valid(origin, -1);
 }
 
-static const cJSON *find_text(const cJSON *json, const char *field)
+/* Sets `*holder` to the object that has it. */
+static cJSON *find_field(const cJSON *json, const char *path, const cJSON **holder)
 {
-    const cJSON *text = iq_json_get(json, "originalText");
-    if (!text)
-        text = iq_json_get(json, field);
-    return text ? text : cJSON_GetObjectItem(json, field);
+    cJSON *member = iq_json_get(json, path);
+    if (!member && cJSON_IsObject(json))
+        member = cJSON_GetObjectItem(json, path);
+    *holder = json;
+    const char *dot = strchr(path, '.');
+    if (member || !dot)
+        return member;
+    g_autofree char *outer = g_strndup(path, dot - path);
+    const cJSON *inner = find_field(json, outer, holder);
+    return inner ? find_field(inner, dot + 1, holder) : NULL;
 }
 
-static const cJSON *find_word_list(const cJSON *json)
+static Members find_members(const cJSON *json, IqRecordOptions options)
 {
-    const cJSON *sentences = iq_json_get(json, "sentences"), *tokens = iq_json_get(json, "tokens");
-    if (cJSON_IsArray(sentences) && cJSON_IsArray(sentences->child))
-        return sentences;
-    return cJSON_IsArray(tokens) && !cJSON_IsObject(tokens->child) &&
-                   (tokens->child || !iq_json_get(json, "originalText"))
-               ? tokens
-               : NULL;
+    const cJSON *original = iq_json_get(json, "originalText"), *holder;
+    Members members = {.text_field = options.text_field ? options.text_field : "text"};
+    if (options.text_field || !original)
+        members.text = find_field(json, members.text_field, &holder);
+    if (original && members.text && members.text != original)
+        return members; /* any tokens are those of the other text */
+    members.words = iq_record_find_words(json);
+    bool has_tokens = cJSON_IsArray(iq_json_get(json, "tokens"));
+    /* Our own output has the text here, whatever its field was called. */
+    if (!members.text && (!options.text_field || has_tokens))
+        members.text = original;
+    members.labels = members.words ? iq_json_get(json, "labels") : NULL;
+    bool is_bare = !members.text && !options.without_groups && iq_json_get(json, "annotations");
+    members.is_corpus = !members.words && (has_tokens || is_bare);
+    return members;
+}
+
+/* The path of the longest string, which is most likely the text. */
+static void find_longest(const cJSON *json, const char *path, size_t *length, char **longest)
+{
+    for (const cJSON *member = cJSON_IsObject(json) ? json->child : NULL; member;
+         member = member->next) {
+        g_autofree char *inner = g_strconcat(path, *path ? "." : "", member->string, NULL);
+        find_longest(member, inner, length, longest);
+    }
+    if (cJSON_IsString(json) && strlen(json->valuestring) > *length) {
+        *length = strlen(json->valuestring);
+        g_free(*longest);
+        *longest = g_strdup(path);
+    }
+}
+
+static bool fail_without_text(const cJSON *json, const char *field, GError **error)
+{
+    g_autofree char *longest = NULL;
+    find_longest(json, "", &(size_t){0}, &longest);
+    return iq_fail_input(error, "there is no field \"%s\"; name the text's with --text-field%s%s",
+                         field, longest ? ", perhaps " : "", longest ? longest : "");
+}
+
+/* A list holds paragraphs. */
+static bool read_text(IqDocument *document, const cJSON *text, GError **error)
+{
+    if (cJSON_IsString(text))
+        return iq_document_set_text(document, text->valuestring, error);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    const cJSON *paragraph = cJSON_IsArray(text) ? text->child : text;
+    for (; cJSON_IsString(paragraph); paragraph = paragraph->next)
+        g_string_append(g_string_append(joined, paragraph->valuestring),
+                        paragraph->next ? "\n\n" : "");
+    if (paragraph)
+        return iq_fail_input(error, "\"%s\" is %s", text->string,
+                             cJSON_IsNull(text) ? "null, so there is no text"
+                                                : "neither a string nor a list of strings");
+    return iq_document_set_text(document, joined->str, error);
+}
+
+static bool read_members(IqDocument *document, const cJSON *json, Members members,
+                         bool without_groups, GError **error)
+{
+    if (!cJSON_IsObject(json))
+        return iq_fail_input(error, "expected an object with a string \"%s\"", members.text_field);
+    if (!members.text && !members.words && !members.is_corpus)
+        return fail_without_text(json, members.text_field, error);
+    bool only_words = members.words && cJSON_IsNull(members.text);
+    if (members.text && !only_words && !read_text(document, members.text, error))
+        return false;
+    if (members.is_corpus)
+        return iq_document_read_tokens(document, json, error) &&
+               (without_groups || iq_document_read_groups(document, json, error));
+    return (!members.words || iq_record_read_words(document, members.words, error)) &&
+           (!members.labels || iq_record_read_labels(document, members.labels, error));
+}
+
+static bool is_used(const cJSON *member, Members members)
+{
+    if (g_str_equal(member->string, "documentName"))
+        return cJSON_IsString(member) || cJSON_IsNull(member);
+    if (members.is_corpus)
+        return iq_is_document_key(member->string);
+    return member == members.text || member == members.labels ||
+           (member == members.words && !iq_record_words_have_more(member));
 }
 
 /* A field that has the name of one of ours gets a prefix, so that neither is lost. */
-static void carry(IqDocument *document, const cJSON *member)
+static void carry_fields(IqDocument *document, const cJSON *json, Members members)
 {
-    bool is_ours = iq_is_document_key(member->string);
-    g_autofree char *key = g_strconcat(is_ours ? "input_" : "", member->string, NULL);
-    if (!g_str_equal(member->string, "documentName") || !cJSON_IsString(member))
-        cJSON_AddItemToObject(document->extra, key, cJSON_Duplicate(member, true));
+    const cJSON *member, *holder;
+    cJSON_ArrayForEach (member, json) {
+        if (is_used(member, members))
+            continue;
+        g_autoptr(GString) key = g_string_new(member->string);
+        for (bool taken = iq_is_document_key(key->str); taken;)
+            taken = cJSON_GetObjectItemCaseSensitive(json, g_string_prepend(key, "input_")->str);
+        cJSON_AddItemToObject(document->extra, key->str, cJSON_Duplicate(member, true));
+    }
+    cJSON *nested = find_field(document->extra, members.text_field, &holder);
+    if (nested && holder != document->extra)
+        cJSON_Delete(cJSON_DetachItemViaPointer((cJSON *)holder, nested));
 }
 
-static bool read_record(IqDocument *document, const cJSON *json, const char *text_field,
-                        const IqSegmenter *segmenter, GError **error)
-{
-    const cJSON *text = find_text(json, text_field), *words = find_word_list(json), *member;
-    const cJSON *labels = words ? iq_json_get(json, "labels") : NULL;
-    if (!cJSON_IsObject(json) || (text ? !cJSON_IsString(text) : !words))
-        return iq_fail_input(
-            error, "expected an object with a string \"%s\"; name another field with --text-field",
-            text_field);
-    if ((text && !iq_document_set_text(document, text->valuestring, error)) ||
-        (words && !read_words(document, words, error)) ||
-        (labels && !read_labels(document, labels, error)))
-        return false;
-    if (!words)
-        iq_segment_words(segmenter, document, NULL);
-    cJSON_ArrayForEach (member, json)
-        if (member != text && member != words && member != labels)
-            carry(document, member);
-    return true;
-}
-
-/* Its tokens have offsets, or it is a bare prediction. */
-static bool is_corpus_json(const cJSON *json, const char *text_field)
-{
-    return !find_word_list(json) &&
-           (cJSON_IsArray(iq_json_get(json, "tokens")) ||
-            (iq_json_get(json, "annotations") && !find_text(json, text_field)));
-}
-
-IqDocument *iq_document_from_record(const cJSON *json, const char *origin, const char *text_field,
-                                    const IqSegmenter *segmenter, GError **error)
+IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRecordOptions options,
+                                    GError **error)
 {
     g_autofree char *name = choose_name(json, origin);
     g_autoptr(IqDocument) document = iq_document_new(name, origin);
-    const char *text = cJSON_GetStringValue(find_text(json, text_field));
-    if (!(is_corpus_json(json, text_field)
-              ? iq_document_read_json(document, json, text, error)
-              : read_record(document, json, text_field, segmenter, error))) {
+    Members members = find_members(json, options);
+    if (!read_members(document, json, members, options.without_groups, error)) {
         g_prefix_error(error, "%s: ", origin);
         return NULL;
     }
+    carry_fields(document, json, members);
+    if (document->text && document->tokens->len == 0)
+        iq_segment_words(options.segmenter, document, NULL);
     if (document->text && document->sentences->len == 0)
-        iq_segment_sentences(segmenter, document);
+        iq_segment_sentences(options.segmenter, document);
     return g_steal_pointer(&document);
 }
 
@@ -155,6 +159,6 @@ IqDocument *iq_document_from_text(const char *text, const char *origin,
                                   const IqSegmenter *segmenter, GError **error)
 {
     g_autoptr(cJSON) json = cJSON_CreateObject();
-    cJSON_AddItemToObject(json, "originalText", cJSON_CreateStringReference(text));
-    return iq_document_from_record(json, origin, "originalText", segmenter, error);
+    cJSON_AddItemToObject(json, "text", cJSON_CreateStringReference(text));
+    return iq_document_from_record(json, origin, (IqRecordOptions){segmenter}, error);
 }

@@ -4,10 +4,16 @@
 
 #include "data/segment/segment.h"
 
-/* Takes the corpus's JSON too, and segments whatever comes without tokens or sentences. The text is
- * in "originalText" or, in any letter case, in `text_field`. */
-IqDocument *iq_document_from_record(const cJSON *json, const char *origin, const char *text_field,
-                                    const IqSegmenter *segmenter, GError **error);
+typedef struct {
+    const IqSegmenter *segmenter;
+    /* In any letter case, with dots between nested names. NULL is "originalText", else "text". */
+    const char *text_field;
+    bool without_groups;
+} IqRecordOptions;
+
+/* Takes the corpus's JSON too, and segments whatever comes without tokens or sentences. */
+IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRecordOptions options,
+                                    GError **error);
 /* `origin` is its name too. */
 IqDocument *iq_document_from_text(const char *text, const char *origin,
                                   const IqSegmenter *segmenter, GError **error);

@@ -69,7 +69,7 @@ static bool read_lines(const Export *export, const char *text, GError **error)
             continue;
         g_autofree char *origin = g_strdup_printf("%s:%d", export->path, i + 1);
         g_autoptr(cJSON) record =
-            iq_json_parse(lines[i], strlen(lines[i]), export->path, i + 1, error);
+            iq_json_parse_data(lines[i], strlen(lines[i]), export->path, i + 1, error);
         if (!record || !read_record(export, record, origin, i + 1, error))
             return false;
     }
@@ -93,7 +93,7 @@ bool export_read(IqImport *import, const char *path, const char *name, ExportRea
     const char *text = iq_skip_byte_order_mark(content), *start = text + strspn(text, blanks);
     if (!*start || (*start == '{' && opens_with_whole_record(start)))
         return read_lines(&export, text, error);
-    g_autoptr(cJSON) json = iq_json_parse(text, strlen(text), path, 1, error);
+    g_autoptr(cJSON) json = iq_json_parse_data(text, strlen(text), path, 1, error);
     return json && (cJSON_IsArray(json) ? read_list(&export, json, error)
                                         : read_record(&export, json, path, 1, error));
 }

@@ -71,7 +71,7 @@ static bool fail_at_word(const IqDraft *draft, int word, GError **error)
 
 bool iq_draft_set_fields(IqDraft *draft, const char *json, int line, GError **error)
 {
-    g_autoptr(cJSON) fields = iq_json_parse(json, strlen(json), draft->file, line, error);
+    g_autoptr(cJSON) fields = iq_json_parse_data(json, strlen(json), draft->file, line, error);
     if (fields && !cJSON_IsObject(fields))
         return iq_fail_input(error, "%s:%d: the fields must be a JSON object", draft->file, line);
     const cJSON *field;

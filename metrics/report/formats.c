@@ -11,11 +11,6 @@ typedef struct {
     const char *bold_begin, *bold_end;
 } Markup;
 
-static char *html_escape(const char *text)
-{
-    return g_markup_escape_text(text, -1);
-}
-
 /* Papers set these signs in mathematics. */
 static char *latex_escape(const char *text)
 {
@@ -30,8 +25,9 @@ static char *latex_escape(const char *text)
 
 static const Markup markdown = {iq_markdown_escape, "| ", " |\n", " | ", {"", ""}, "", "**", "**"};
 static const Markup latex = {latex_escape, "", " \\\\\n", " & ", {"", ""}, "", "\\textbf{", "}"};
-static const Markup html = {html_escape, "<tr>", "</tr>\n", "", {"<td>", "<td class=\"number\">"},
-                            "</td>",     "<b>",  "</b>"};
+static const Markup html = {
+    iq_markup_escape, "<tr>", "</tr>\n", "", {"<td>", "<td class=\"number\">"},
+    "</td>",          "<b>",  "</b>"};
 
 static void append_between(GString *text, const Markup *markup, const char *before,
                            const char *content, const char *after)
@@ -174,7 +170,8 @@ static void write_html(const GPtrArray *systems, GString *text)
 
 static void append_field(GString *text, const char *field, char end)
 {
-    g_autofree char *escaped = iq_csv_escape(field, false);
+    g_autofree char *printable = iq_printable(field, "");
+    g_autofree char *escaped = iq_csv_escape(printable, false);
     g_string_append_printf(text, "%s%c", escaped, end);
 }
 

@@ -1,6 +1,7 @@
 #include "metrics/report/plot.h"
 
 #include "base/array.h"
+#include "base/escape.h"
 
 #include <math.h>
 
@@ -109,7 +110,7 @@ static double y_of(const IqPlot *plot, double y)
 static void draw_text(const IqPlot *plot, double x, double y, const char *attributes,
                       const char *text)
 {
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_autofree char *escaped = iq_markup_escape(text);
     g_string_append_printf(plot->svg, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y,
                            attributes, escaped);
 }

@@ -12,6 +12,11 @@ static const char script[] =
 #include "data/formats/page/page.js.inc"
     ;
 
+bool iq_is_own_page(const char *html)
+{
+    return strncmp(html, markup, strstr(markup, "</title>") - markup) == 0;
+}
+
 void iq_page_begin(FILE *stream)
 {
     fprintf(stream, "%s<style>\n%s</style>\n", markup, style);
@@ -54,6 +59,13 @@ static cJSON *describe(const IqDocument *document, const GPtrArray *groups)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "name", document->name);
     cJSON_AddStringToObject(json, "text", document->text);
+    cJSON *fields = cJSON_AddArrayToObject(json, "fields");
+    const cJSON *field;
+    cJSON_ArrayForEach (field, document->extra) {
+        g_autofree char *text = iq_json_text(field); /* JavaScript would round a number */
+        cJSON_AddItemToArray(fields,
+                             cJSON_CreateStringArray((const char *[]){field->string, text}, 2));
+    }
     cJSON_AddItemToObject(json, "groups", describe_groups(document, groups));
     return json;
 }

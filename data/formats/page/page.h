@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* Whether `html` opens as these pages do. */
+bool iq_is_own_page(const char *html);
+
 void iq_page_begin(FILE *stream);
 void iq_page_add(FILE *stream, const IqDocument *document);
 /* Shows `predicted` groups beside those of `gold`. */

@@ -138,7 +138,10 @@ function showText(source) {
       element("h3", "", `${source.name} · joint F1 ${(100 * source.f1).toFixed(1)}`),
       element("div", "sides", side("Gold", source.gold, source.groups), side("Predicted", source.groups, source.gold)));
   }
-  source.article ??= element("article", "", element("h3", "", source.name), highlight(source.text, source.groups));
+  source.article ??= element("article", "",
+    element("h3", "", source.name),
+    element("p", "fields", source.fields.filter(([, value]) => value).map((field) => field.join(": ")).join(" · ")),
+    highlight(source.text, source.groups));
   if (!source.article.isConnected) $("texts").append(source.article);
 }
 
