@@ -293,3 +293,9 @@ char *iq_extension(const char *path)
     const char *dot = strrchr(name, '.');
     return g_ascii_strdown(dot ? dot : "", -1);
 }
+
+bool iq_has_packed_extension(const char *path, const char *extension)
+{
+    g_autofree char *found = iq_extension(path);
+    return g_str_equal(found, extension);
+}

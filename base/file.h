@@ -71,5 +71,7 @@ static inline bool iq_is_gzip(const char *path)
     return iq_has_extension(path, ".gz");
 }
 
+/* As iq_has_extension, with or without a last .gz. */
+bool iq_has_packed_extension(const char *path, const char *extension);
 /* In lower case, with its dot, and that before a last .gz; "" if there is none. */
 char *iq_extension(const char *path);

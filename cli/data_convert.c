@@ -113,7 +113,6 @@ bool command_data_convert(char ***arguments, GError **error)
     const IqOutputFormat *format = iq_output_format_choose(format_name, output, error);
     g_auto(Destination) destination = {0};
     if (!format || !destination_check(output, format->is_folder, (char *[]){parses, NULL}, error) ||
-        !destination_check(output, format->is_folder, (char *[]){input.map_path, NULL}, error) ||
         !destination_open(&destination, output, format->is_folder, inputs, error))
         return false;
     g_autoptr(GPtrArray) corpus = import_all(inputs, options, error);

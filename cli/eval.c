@@ -69,8 +69,7 @@ bool command_eval(char ***arguments, GError **error)
     if (as_page && (as_json || other_path))
         return fail_usage(error, "choose %s or --html", as_json ? "--json" : "--compare");
     IqImportOptions reading;
-    if (!corpus_options_load(&input, &reading, error) ||
-        !destination_check(output, false, (char *[]){input.map_path, NULL}, error))
+    if (!corpus_options_load(&input, &reading, error))
         return false;
     g_autoptr(GPtrArray) gold = iq_corpus_read((const char *[]){gold_path, NULL}, reading, error);
     if (gold && gold->len == 0)

@@ -1,5 +1,7 @@
 #include "data/doubts.h"
 
+#include "data/spelling.h"
+
 enum {
     MOST_WARNINGS = 5,
     /* One or two are a broken emoji; a wrong encoding costs a letter every few words. */
@@ -35,8 +37,8 @@ static int count_letters_outside_tokens(const IqDocument *document)
     for (int t = 0; t <= iq_len(document->tokens); t++) {
         IqRange bytes = t < iq_len(document->tokens) ? iq_document_token(document, t)->bytes
                                                      : (IqRange){G_MAXINT};
-        for (; *c && c - document->text < bytes.begin; c = g_utf8_next_char(c))
-            letters += g_unichar_isalnum(g_utf8_get_char(c));
+        while (*c && c - document->text < bytes.begin)
+            letters += g_unichar_isalnum(iq_read_character(&c));
         c = document->text + bytes.end;
     }
     return letters;

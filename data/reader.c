@@ -23,10 +23,12 @@ struct IqReader {
     const IqInputFormat *format; /* NULL between files */
 };
 
-/* Excel keeps a "~$" file beside a workbook that is open. */
+/* Neither a folder's README nor what Excel keeps beside an open workbook is one of its texts. */
 static bool is_known(const char *path)
 {
-    return iq_input_format_of(path) && !g_str_has_prefix(strrchr(path, '/'), "/~$");
+    const char *name = strrchr(path, '/') + 1;
+    return iq_input_format_of(path) && g_ascii_strcasecmp(name, "README.md") != 0 &&
+           !g_str_has_prefix(name, "~$");
 }
 
 static bool is_json(const char *path)

@@ -1,6 +1,7 @@
 /* brat's folders. The text of rain.ann, or of rain_anna.ann by the annotator anna, is rain.txt. It
  * lies beside it, or anywhere else in the folder. */
 #include "base/file.h"
+#include "base/text_file.h"
 #include "data/import/brat_lines.h"
 
 typedef struct {
@@ -121,6 +122,22 @@ static char *name_folder_of(const char *path)
     return g_filename_display_basename(folder);
 }
 
+/* Those that our writer has put beside the annotations. */
+static bool read_fields(IqDocument *document, const char *annotations, GError **error)
+{
+    int stem = (int)(strlen(annotations) - (wants(annotations) ? strlen(".ann") : 0));
+    g_autofree char *path = g_strdup_printf("%.*s.fields", stem, annotations);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *text = iq_read_text(path, NULL, IQ_JSON_MAX_MIB, error);
+    g_autoptr(cJSON) fields = text ? iq_json_parse_data(text, strlen(text), path, 1, error) : NULL;
+    if (!cJSON_IsObject(fields))
+        return fields && iq_fail_input(error, "%s: expected a JSON object", path);
+    cJSON_Delete(document->extra);
+    document->extra = g_steal_pointer(&fields);
+    return true;
+}
+
 static bool read_file(IqImport *import, Texts *texts, const char *path, GError **error)
 {
     g_autofree char *text_path = NULL, *annotator = NULL;
@@ -141,7 +158,8 @@ static bool read_file(IqImport *import, Texts *texts, const char *path, GError *
     g_ptr_array_add(import->versions, standoff);
     standoff->annotator = g_steal_pointer(&annotator);
     standoff->place = name_folder_of(path);
-    return brat_read_lines(import, standoff, content, path, error);
+    return read_fields(standoff->document, path, error) &&
+           brat_read_lines(import, standoff, content, path, error);
 }
 
 static bool read_files(IqImport *import, const char *input, const GPtrArray *files, GError **error)

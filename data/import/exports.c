@@ -14,7 +14,7 @@ typedef struct {
 
 bool export_is_json(const char *path)
 {
-    return iq_has_extension(path, ".json") || iq_has_extension(path, ".jsonl");
+    return iq_has_packed_extension(path, ".json") || iq_has_packed_extension(path, ".jsonl");
 }
 
 cJSON *export_first_record(const char *path)

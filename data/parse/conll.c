@@ -23,7 +23,7 @@ struct IqConll {
 
 bool iq_is_conll_file(const char *path)
 {
-    return iq_has_extension(path, ".conllu") || iq_has_extension(path, ".conll");
+    return iq_has_packed_extension(path, ".conllu") || iq_has_packed_extension(path, ".conll");
 }
 
 IqConll *iq_conll_open(const char *const *paths, IqConllOptions options, GError **error)

@@ -37,6 +37,17 @@ TEST(lines_lose_their_ends_and_the_byte_order_mark)
     FAILS(iq_read_lines(test_write("b", "Gr\xF6\xDF"), ERROR), "b: byte 2 is not UTF-8");
 }
 
+TEST(reading_goes_on_behind_a_line_past_the_limit)
+{
+    const char *text = test_keep(g_strdup_printf("%*s\nzwei\ndrei", 3 << 19, ""));
+    g_autoptr(IqTextFile) file = OK(iq_text_file_open(test_write("a", text), NULL, ERROR));
+    g_autoptr(GString) line = g_string_new(NULL);
+    FAILS(iq_text_file_read_line(file, line, 1, ERROR), "a:1: longer than the limit of 1 MiB");
+    OK(iq_text_file_read_line(file, g_string_truncate(line, 0), 1, ERROR));
+    CHECK_TEXT(line->str, "zwei\n");
+    CHECK(file->line == 2);
+}
+
 TEST(a_line_end_that_lies_across_two_blocks_is_one)
 {
     for (int length = (1 << 16) - 2; length <= 1 << 16; length++) {

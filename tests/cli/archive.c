@@ -12,13 +12,13 @@ static void prepare(void)
 }
 
 /* The input stalls, so that the kill comes in mid-job. */
-static void start_and_kill(const char *format)
+static void start_and_kill(const char *format, const char *out)
 {
-    RUN("mkfifo pipe; " PREDICT "- --format %s -o out < pipe & exec 3> pipe; "
+    RUN("mkfifo pipe; " PREDICT "- --format %1$s -o %2$s < pipe & exec 3> pipe; "
         "head -n 120 in.jsonl >&3; "
-        "until [ -e out.progress ]; do kill -0 $! || exit 1; sleep 0.01; done; " PREDICT
-        "in.jsonl --format %s -o out --resume 2> second; kill -9 $!; wait; rm pipe",
-        format, format);
+        "until [ -e %2$s.progress ]; do kill -0 $! || exit 1; sleep 0.01; done; " PREDICT
+        "in.jsonl --format %1$s -o %2$s --resume 2> second; kill -9 $!; wait; rm pipe",
+        format, out);
     CHECK_CONTAINS(test_read("second"), "another run is writing");
 }
 
@@ -28,7 +28,7 @@ TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
     for (const char *const *format = (const char *[]){"jsonl", "excel", "html", "brat", NULL};
          *format; format++) {
         RUN(PREDICT "- --format %s -o whole < in.jsonl", *format);
-        start_and_kill(*format);
+        start_and_kill(*format, "out");
         CHECK(!iq_file_exists(".", "out"));
         RUN("if [ -d out.partial ]; then echo torn > out.partial/.inquit-torn00; "
             "else printf 'a torn line' >> out.partial; fi");
@@ -40,6 +40,14 @@ TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
         RUN(PREDICT "- --format %s -o out --resume < in.jsonl", *format);
         CHECK_TEXT(RUN("diff -r whole out; rm -r whole out; ls | grep ^out || true"), "");
     }
+    start_and_kill("csv", "out.gz");
+    REFUSED(1, "not the same",
+            "sed 's/: 1,/: 0,/' in.jsonl | " PREDICT "- --format csv -o out.gz --resume");
+    REFUSED(1, "begun with",
+            "cp -r run/model other && echo >> other/inquit.json && "
+            "inquit predict -m other - --format csv -o out.gz --resume < in.jsonl");
+    RUN("printf torn >> out.gz.partial; " PREDICT "- --format csv -o out.gz --resume < in.jsonl && "
+        "zcat out.gz > found && " PREDICT "- --format csv < in.jsonl | cmp found");
 }
 
 TEST(a_bad_file_is_reported_and_replaces_no_earlier_result)
@@ -47,19 +55,25 @@ TEST(a_bad_file_is_reported_and_replaces_no_earlier_result)
     prepare();
     test_write("in/a.txt", "eins");
     test_write("in/b.txt", "zw\xE9i");
-    test_write("in/c.txt", "drei");
+    test_write("in/c.csv", "text\ndrei\n\nvier\n");
+    test_write("in/d.pdf", "%PDF-");
     Outcome outcome = test_shell(PREDICT "in -o out.jsonl");
-    CHECK(outcome.status == 1 && test_count(test_read("out.jsonl"), "\n") == 2);
+    CHECK(outcome.status == 1 && test_count(test_read("out.jsonl"), "\n") == 3);
     CHECK_CONTAINS(outcome.err, "in/b.txt:1: byte 2");
-    test_write("out.jsonl", "earlier");
+    CHECK_CONTAINS(
+        outcome.err,
+        "5 read: 3 written, 1 failed, 1 skipped (1 empty)\ninquit: files passed over: 1 .pdf;");
+    const char *earlier = "{\"documentName\":\"earlier\"}";
+    test_write("out.jsonl", earlier);
     CHECK_CONTAINS(test_shell(PREDICT "in -o out.jsonl").err, "out.jsonl.partial");
-    CHECK_TEXT(test_read("out.jsonl"), "earlier");
+    CHECK_TEXT(test_read("out.jsonl"), earlier);
     RUN(PREDICT "in --encoding latin1 -o out.jsonl");
-    CHECK(test_count(test_read("out.jsonl"), "\n") == 3 &&
+    CHECK(test_count(test_read("out.jsonl"), "\n") == 4 &&
           !iq_file_exists(".", "out.jsonl.partial"));
     REFUSED(2, "part of the input", PREDICT "in --format brat -o in/brat");
     REFUSED(2, "needs a new folder", PREDICT "in --format brat");
-    REFUSED(2, "--format excel", PREDICT "in -o out.xlsx");
+    REFUSED(2, "--format xlsx", PREDICT "in -o out.xls");
+    REFUSED(2, "nothing to resume", PREDICT "in -o out.xlsx --resume");
     REFUSED(1, "No space left", PREDICT "in.jsonl -o /dev/full");
 }
 

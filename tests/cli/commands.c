@@ -22,8 +22,8 @@ TEST(each_failure_gets_one_message_and_loses_nothing)
     CHECK_CONTAINS(test_read("run/results.md"), table);
     CHECK_TEXT(RUN("LC_ALL=C ls run"),
                "checkpoint\nconfig.json\nlog.jsonl\nmodel\npredictions\nresults.md\nscores.json\n");
-    RUN("cp -r run before; cp -r run/model cut; truncate -s -100 cut/model.safetensors; echo "
-        "earlier > out");
+    RUN("cp -r run before; cp -r run/model cut; truncate -s -100 cut/model.safetensors; "
+        "cp run/predictions/dev.jsonl out");
     REFUSED(1, "run is not empty", "inquit train config.json");
     REFUSED(1, "bad.json:1:", "inquit train %s", test_write("bad.json", "{\"model\": }"));
     REFUSED(1, "model \"org/absent\"",
@@ -34,7 +34,7 @@ TEST(each_failure_gets_one_message_and_loses_nothing)
     REFUSED(1, "not finite",
             "inquit train config.json --set output=y --set train.learning_rate=1e30");
     REFUSED(2, "part of the input", "inquit predict -m run/model out -o out");
-    CHECK_TEXT(RUN("diff -r run before && cat out"), "earlier\n");
+    RUN("diff -r run before && cmp out run/predictions/dev.jsonl");
     CHECK(!iq_file_exists(".", "x") && !iq_file_exists("y", "model"));
 }
 

@@ -52,7 +52,7 @@ TEST(statements_go_on_behind_a_bad_parse_and_train_a_forest)
     Outcome outcome = test_shell("echo 'Nur Text.' | cat - " PARSED_CASES " | inquit statements -");
     CHECK(outcome.status == 1);
     CHECK_TEXT(outcome.out, test_read("rules.jsonl"));
-    CHECK_CONTAINS(outcome.err, "scripts/parse makes CoNLL-U from text");
+    CHECK_CONTAINS(outcome.err, "make CoNLL-U with scripts/parse");
     CHECK_CONTAINS(RUN("inquit statements --train rules.jsonl " PARSED_CASES " -o forest.json"),
                    "4 passages in quotation marks, 2 of them direct");
     RUN("inquit statements " PARSED_CASES " --forest forest.json");

@@ -1,6 +1,7 @@
 #include "data/writer.h"
 #include "data/excerpts.h"
-#include "tests/support/documents.h"
+#include "data/nesting.h"
+#include "tests/data/reading.h"
 
 static void write_corpus(const GPtrArray *corpus, const IqOutputFormat *format, const char *path)
 {
@@ -33,13 +34,13 @@ TEST(a_table_has_the_authors_columns_and_the_inputs_fields)
 {
     CHECK_TEXT(written(sample(), &iq_format_csv),
                "file,quote,type,speaker,cue,quote_offsets,speaker_offsets,cue_offsets,medium,"
-               "confidence,date\r\n"
-               "a.txt,\"Ja "
+               "confidence,date,quote_id,nested_in\r\n"
+               "a.txt,\"Ja … "
                "\"\"gut\"\"\",Direct,sie,sagt,\"[[0,2],[16,21]]\",\"[[10,13]]\",\"[[5,9]]\",,0."
-               "7500,2020-03-04\r\n");
+               "7500,2020-03-04,0,\r\n");
     const char *excel = written(sample(), &iq_format_excel);
     CHECK(g_str_has_prefix(excel, "\uFEFFfile;quote;"));
-    CHECK_CONTAINS(excel, ";0,7500;'2020-03-04\r\n");
+    CHECK_CONTAINS(excel, ";0,7500;'2020-03-04;0;\r\n");
 }
 
 TEST(no_cell_turns_into_a_formula_or_a_date)
@@ -70,6 +71,49 @@ TEST(random_groups_survive_brat_and_no_name_leaves_the_folder)
                    test_spell_sorted(document->groups));
     }
     CHECK(!iq_file_exists(".", "up.txt"));
+}
+
+TEST(a_nested_quote_names_the_smallest_that_holds_it)
+{
+    g_autoptr(IqDocument) document =
+        test_document("a", "a b c d e f g h i j",
+                      "Direct quote=0-6,8-10; Direct quote=1-5; Direct quote=2-3; "
+                      "Direct quote=6-8; Direct quote=6-8");
+    g_autofree int *holders = iq_groups_holders(document->groups);
+    CHECK(memcmp(holders, (int[]){-1, 0, 1, -1, 3}, sizeof(int[5])) == 0);
+    CHECK_CONTAINS(written(g_steal_pointer(&document), &iq_format_csv), ",2,1\r\n");
+}
+
+static IqDocument *with_long_id(void)
+{
+    IqDocument *document = sample();
+    cJSON_AddItemToObject(document->extra, "id", iq_json_number_new("1750000000000000123"));
+    return document;
+}
+
+TEST(a_long_id_keeps_its_digits_in_every_format)
+{
+    for (const IqOutputFormat *const *format = iq_output_formats; *format; format++) {
+        g_autoptr(GPtrArray) corpus = test_corpus_of(with_long_id());
+        const char *path = (*format)->name;
+        write_corpus(corpus, *format, path);
+        g_autoptr(GPtrArray) back = (*format)->is_folder ? OK(iq_corpus_load(path, ERROR)) : NULL;
+        CHECK_CONTAINS(back ? test_keep(iq_json_line(((IqDocument *)back->pdata[0])->extra))
+                       : *format == &iq_format_xlsx
+                           ? read_all(path, (IqReadOptions){"xlsx", .text_field = "quote"})
+                           : test_read(path),
+                       "1750000000000000123");
+    }
+}
+
+TEST(no_control_character_reaches_a_line_of_json_or_brat)
+{
+    g_autoptr(GPtrArray) corpus = test_corpus_of(
+        test_document("con.a:\x1B?", "a\vb c\xC2\x9B d-\ne\u2028", "Direct quote=0-3"));
+    write_corpus(corpus, &iq_format_jsonl, "out");
+    CHECK_CONTAINS(test_read("out"), "\"a\\u000bb c\\u009b d-\\ne\\u2028\"");
+    write_corpus(corpus, &iq_format_brat, "brat");
+    CHECK_CONTAINS(test_read("brat/_con.a_ _.ann"), "T1\tDirect 0 1;2 5;7 9;10 11\ta b c d- e\n");
 }
 
 TEST(excerpts_end_between_groups)

@@ -53,9 +53,9 @@ static int count_numbers(const GPtrArray *row)
 static bool replaces(IqHeader later, IqHeader earlier, const GPtrArray *rows)
 {
     bool follows_gap = iq_row_width(rows->pdata[later.row - 1]) == 0;
-    bool is_repetition =
-        later.column == earlier.column && later.width == earlier.width &&
-        g_str_equal(cell_at(rows->pdata[later.row], 0), cell_at(rows->pdata[earlier.row], 0));
+    bool is_repetition = later.column == earlier.column && later.width == earlier.width &&
+                         g_str_equal(iq_skip_byte_order_mark(cell_at(rows->pdata[later.row], 0)),
+                                     cell_at(rows->pdata[earlier.row], 0));
     return count_numbers(rows->pdata[later.row]) == 0 && !is_repetition &&
            (later.width > earlier.width || (follows_gap && later.column == earlier.column));
 }

@@ -103,8 +103,10 @@ static bool finish(IqInput *input, GError **error)
 {
     const Xlsx *xlsx = input->state;
     input->is_done = true;
-    if (!xlsx->sheet.names)
+    if (!xlsx->sheet.names && !input->is_in_folder)
         return iq_fail_without_header(input, error);
+    if (!xlsx->sheet.names)
+        iq_skip_file(input->skipped, input->path);
     for (int i = 0; i < iq_len(xlsx->others); i++)
         g_warning("%s: the sheet \"%s\" has no column for the text, and was passed over",
                   input->file->name, (const char *)xlsx->others->pdata[i]);
