@@ -1,11 +1,10 @@
+#include "infer/encoder/spans/shape.h"
 #include "infer/encoder/spans/spans.h"
 
 #include <math.h>
 
 /* An anchor below the threshold can still add to a neighbour that finds the same quote. */
 static const double least_anchor = 0.03, same_quote = 0.8;
-/* A word helps an F1 score once its probability passes half of that score. */
-static const double least_member = 0.4;
 /* How heavily doubt about a group's words weighs on its confidence. */
 static const double doubt_power = 3;
 
@@ -85,20 +84,17 @@ static void conclude(Search *search, SpansReading reading, const float *membersh
         ((const IqExample *)search->examples->pdata[reading.example])->tokens.begin - section.begin;
     g_autoptr(IqGroup) group = iq_group_new(likeliest(scheme->types, labels),
                                             likeliest(scheme->media, labels + scheme->types->len));
-    double sureness = 0;
-    for (int w = reading.words.begin, members = 0; w < reading.words.end; w++)
-        for (int k = 0; k < spans->parts; k++) {
-            double probability = 1 / (1 + expf(-*membership++));
-            if (!(probability > least_member))
-                continue;
-            iq_group_add(group, k == 0 ? IQ_QUOTE : scheme->roles->pdata[k - 1],
-                         (IqRange){w + shift, w + shift + 1});
-            sureness += (probability - sureness) / ++members;
-        }
+    g_autofree SpansEvidence *evidence = g_new(SpansEvidence, spans->parts);
+    for (int k = 0; k < spans->parts; k++)
+        evidence[k] = (SpansEvidence){k == 0 ? IQ_QUOTE : scheme->roles->pdata[k - 1],
+                                      membership + k,
+                                      spans->parts,
+                                      {reading.words.begin + shift, reading.words.end + shift}};
+    spans_shapes_decode(spans->shapes, evidence, spans->parts, group);
     if (iq_group_quote(group)->len == 0)
         return;
     group->confidence = iq_floats(search->starts)[reading.anchor * spans->slots + reading.slot] *
-                        pow(sureness, doubt_power);
+                        pow(spans_sureness(evidence, spans->parts), doubt_power);
     IqRange tokens = iq_group_extent(group);
     if (widen(&reading, (IqRange){tokens.begin - shift, tokens.end - shift}, section))
         g_array_append_val(search->pending, reading);
@@ -203,5 +199,7 @@ bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *c
     if (!iq_predict_batches(model, corpus, examples, predict_batch, results, error))
         return false;
     iq_examples_merge(examples, results, corpus);
+    for (int d = 0; d < iq_len(corpus); d++)
+        spans_shapes_pair_marks(((const Spans *)model->state)->shapes, corpus->pdata[d]);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "infer/encoder/spans/spans.h"
 
+#include "infer/encoder/spans/shape.h"
+
 enum {
     MOST_SLOTS = 64
 };
@@ -19,6 +21,7 @@ static cJSON *take_inventory(G_GNUC_UNUSED const IqSettings *settings, const GPt
     }
     cJSON *inventory = cJSON_CreateObject();
     cJSON_AddNumberToObject(inventory, "slots", slots);
+    cJSON_AddItemToObject(inventory, "shapes", spans_shapes_measure(corpus));
     return inventory;
 }
 
@@ -37,6 +40,7 @@ static bool build(IqModel *model, IqBuild *from, GError **error)
     *spans = (Spans){
         .encoder.punctuation = true,
         .scheme = manifest->scheme,
+        .shapes = iq_json_get(manifest->inventory, "shapes"),
         .slots = iq_json_index(manifest->inventory, "slots", 0),
         .parts = 1 + iq_len(manifest->scheme->roles),
         .head_count = manifest->settings.spans.heads,

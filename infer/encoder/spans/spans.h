@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     IqEncoder encoder;
     const IqScheme *scheme;
+    const cJSON *shapes; /* lent by the inventory, or NULL */
     int slots, parts;
     int head_count;
     SpansHead *heads;
