@@ -19,8 +19,7 @@ struct IqReader {
     IqSkipped skipped;
     IqDoubts doubts;
 
-    IqInput input;
-    const IqInputFormat *format; /* NULL between files */
+    IqInput input; /* without a path between files */
 };
 
 /* Neither a folder's README nor what Excel keeps beside an open workbook is one of its texts. */
@@ -93,22 +92,10 @@ IqReader *iq_reader_new(const char *const *paths, IqReadOptions options, GError 
     return g_steal_pointer(&reader);
 }
 
-static void close_file(IqReader *reader)
-{
-    IqInput *input = &reader->input;
-    reader->closed_size = iq_reader_position(reader);
-    if (input->state)
-        reader->format->free_state(input->state);
-    g_queue_clear_full(&input->records, (GDestroyNotify)iq_record_free);
-    iq_text_file_free(input->file);
-    *input = (IqInput){0};
-    reader->format = NULL;
-}
-
 static void reader_clear(void *data)
 {
     IqReader *reader = data;
-    close_file(reader);
+    iq_input_clear(&reader->input);
     g_string_chunk_free(reader->strings);
     iq_segmenter_free(reader->segmenter);
     g_ptr_array_unref(reader->paths);
@@ -143,28 +130,21 @@ gint64 iq_reader_size(const IqReader *reader)
     return reader->size;
 }
 
-static bool open_next_file(IqReader *reader, GError **error)
+static bool next_record(IqReader *reader, IqRecord **record, GError **error)
 {
-    const char *path = reader->paths->pdata[reader->opened++];
-    reader->input = (IqInput){path, !g_hash_table_contains(reader->named, path), &reader->options,
-                              &reader->skipped};
-    reader->format = iq_input_open(&reader->input, error);
-    return reader->format != NULL;
-}
-
-/* Leaves no record only at the end. */
-static bool read_records(IqReader *reader, GError **error)
-{
-    while (g_queue_is_empty(&reader->input.records)) {
-        if (!reader->format || reader->input.is_done) {
-            close_file(reader);
-            if (reader->opened == iq_len(reader->paths))
-                return true;
-            if (!open_next_file(reader, error))
-                return false;
+    IqInput *input = &reader->input;
+    while (input->path || reader->opened < iq_len(reader->paths)) {
+        if (!input->path) {
+            const char *path = reader->paths->pdata[reader->opened++];
+            *input = (IqInput){path, !g_hash_table_contains(reader->named, path), &reader->options,
+                               &reader->skipped};
         }
-        if (!reader->format->read(&reader->input, error))
+        if (!iq_input_next(input, record, error))
             return false;
+        if (*record)
+            break;
+        reader->closed_size = iq_reader_position(reader);
+        iq_input_clear(input);
     }
     return true;
 }
@@ -172,9 +152,9 @@ static bool read_records(IqReader *reader, GError **error)
 bool iq_reader_next(IqReader *reader, IqDocument **document, GError **error)
 {
     *document = NULL;
-    if (!read_records(reader, error))
+    g_autoptr(IqRecord) record = NULL;
+    if (!next_record(reader, &record, error))
         return false;
-    g_autoptr(IqRecord) record = g_queue_pop_head(&reader->input.records);
     if (!record)
         return true;
     IqRecordOptions options = {reader->segmenter, record->text_field,

@@ -96,7 +96,8 @@ static bool check_opening(IqInput *input, GError **error)
     return opening && iq_refuse_foreign_bytes(input->file->name, opening, size, error);
 }
 
-const IqInputFormat *iq_input_open(IqInput *input, GError **error)
+/* Returns its format. */
+static const IqInputFormat *open_file(IqInput *input, GError **error)
 {
     const IqReadOptions *options = input->options;
     const IqInputFormat *format = options->format ? iq_input_format_named(options->format, NULL)
@@ -107,6 +108,29 @@ const IqInputFormat *iq_input_open(IqInput *input, GError **error)
         (!is_binary && !check_opening(input, error)))
         return NULL;
     return format ? format : options->only_json ? &iq_input_jsonl : guess_format(input, error);
+}
+
+bool iq_input_next(IqInput *input, IqRecord **record, GError **error)
+{
+    *record = NULL;
+    if (!input->format && !input->is_done && !(input->format = open_file(input, error))) {
+        input->is_done = true;
+        return false;
+    }
+    while (input->format && !input->is_done && g_queue_is_empty(&input->records))
+        if (!input->format->read(input, error))
+            return false;
+    *record = g_queue_pop_head(&input->records);
+    return true;
+}
+
+void iq_input_clear(IqInput *input)
+{
+    if (input->state)
+        input->format->free_state(input->state);
+    g_queue_clear_full(&input->records, (GDestroyNotify)iq_record_free);
+    iq_text_file_free(input->file);
+    *input = (IqInput){0};
 }
 
 GString *iq_input_read_all(IqInput *input, int limit_mib, GError **error)

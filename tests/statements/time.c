@@ -149,7 +149,7 @@ TEST(dates_are_read_as_archives_feeds_and_programs_write_them)
         CHECK_TEXT(read_date(words, cJSON_CreateString(texts[t])), "2015-3-25");
     for (size_t n = 0; n < G_N_ELEMENTS(numbers); n++) {
         CHECK_TEXT(read_date(words, cJSON_CreateString(numbers[n])), "2015-3-25");
-        CHECK_TEXT(read_date(words, cJSON_CreateRaw(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(words, iq_json_number_new(numbers[n])), "2015-3-25");
         CHECK_TEXT(read_date(words, cJSON_Parse(numbers[n])), "2015-3-25");
     }
     CHECK_TEXT(read_date(words, cJSON_CreateString("03/03/1999")), "1999-3-3");
