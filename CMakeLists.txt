@@ -57,13 +57,23 @@ function(embed path)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
   file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "\"${escaped}\"\n")
 endfunction()
-foreach(path infer/authors_scheme.json data/segment/abbreviations.txt data/segment/openers.txt
+foreach(path infer/authors_scheme.json
     data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
     data/parse/labels.json statements/cues.txt statements/time/words.txt
     metrics/report/published.json
     tch/libtorch/kernels/step_attention.h tch/libtorch/kernels/step_attention.cu)
   embed(${path})
 endforeach()
+
+# Each file in the folder is a language.
+file(GLOB language_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/segment/languages/*.txt)
+set(languages "")
+foreach(path ${language_files})
+  embed(${path})
+  cmake_path(GET path STEM code)
+  string(APPEND languages "{\"${code}\",\n#include \"${path}.inc\"\n},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/data/segment/languages.inc CONTENT "${languages}")
 
 file(RELATIVE_PATH modules_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/inquit)
 set(installation_definitions

@@ -25,6 +25,9 @@
                     "The character around a table's cells, or none (default: \")", "C"),           \
         INPUT_ENTRY("encoding", STRING, &(options)->encoding,                                      \
                     "The input's encoding (default: UTF-8)", "E"),                                 \
+        INPUT_ENTRY("language", STRING, &(options)->language,                                      \
+                    "The documents' language, such as de (default: by each one's field or text)",  \
+                    "L"),                                                                          \
         INPUT_ENTRY("abbreviations", FILENAME, &(options)->abbreviations,                          \
                     "Further words whose full stop ends no sentence", "FILE")
 
@@ -34,7 +37,8 @@ typedef IqReadOptions InputOptions;
 static inline void input_options_clear(InputOptions *options)
 {
     const char *strings[] = {options->format,     options->text_field, options->separator,
-                             options->quote_char, options->encoding,   options->abbreviations};
+                             options->quote_char, options->encoding,   options->abbreviations,
+                             options->language};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free((void *)strings[i]);
 }

@@ -5,6 +5,8 @@
 #include "data/group.h"
 #include "data/spelling.h"
 
+#define IQ_LANGUAGE_KEY "language"
+
 enum {
     IQ_DOCUMENT_MAX_MIB = 16,
     IQ_DOCUMENT_MAX_BYTES = IQ_DOCUMENT_MAX_MIB << 20,

@@ -35,6 +35,7 @@ static IqDocument *excerpt(const IqDocument *document, IqRange sentences, int nu
     g_autofree char *name = g_strdup_printf("%s#%d", document->name, number);
     IqDocument *part = iq_document_new(name, document->origin);
     part->text = iq_document_substring(document, tokens);
+    part->language = document->language;
     part->annotated = document->annotated;
     int offset = iq_document_characters(document, tokens).begin;
     for (int t = tokens.begin; t < tokens.end; t++) {

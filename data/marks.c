@@ -1,5 +1,7 @@
 #include "data/marks.h"
 
+#include "data/segment/dialogue.h"
+
 bool iq_token_follows_space(const IqDocument *document, int token)
 {
     if (token == 0 || token == iq_len(document->tokens))
@@ -43,6 +45,7 @@ typedef struct {
     int token, paragraph;
     int partner; /* of a single mark that opens: the index of the one that closes; else 0 */
     Use use;
+    bool is_quoted; /* whether it stands within double marks */
 } Mark;
 
 static bool is_one_of(gunichar c, const char *set)
@@ -127,14 +130,26 @@ static bool is_typewritten(const IqDocument *document, const Mark *mark)
                            iq_document_token(document, mark->token)->text);
 }
 
+/* A closing mark that starts a paragraph takes a quotation up again. */
+static Use use_double_mark(const IqDocument *document, const Mark *mark, bool inside)
+{
+    const IqLanguage *language = iq_language_rules(document->language);
+    if (iq_language_lists_character(language, IQ_LIST_OPENING_MARKS, mark->c))
+        return OPENING;
+    if (iq_language_lists_character(language, IQ_LIST_CLOSING_MARKS, mark->c))
+        return iq_token_starts_paragraph(document, mark->token) ? OPENING : CLOSING;
+    return opens(mark->before, mark->c, mark->after, inside) ? OPENING : CLOSING;
+}
+
 static void settle_double_marks(const IqDocument *document, Mark *marks, int count)
 {
     const Mark *open = NULL;
     for (Mark *mark = marks; count-- > 0; mark++) {
         if (open && open->paragraph != mark->paragraph)
             open = NULL;
+        mark->is_quoted = open != NULL;
         if (is_one_of(mark->c, double_marks))
-            mark->use = opens(mark->before, mark->c, mark->after, open != NULL) ? OPENING : CLOSING;
+            mark->use = use_double_mark(document, mark, open != NULL);
         else if (!is_single(mark) && open && is_typewritten(document, open))
             mark->use = CLOSING;
         if (mark->use != KEPT)
@@ -145,17 +160,18 @@ static void settle_double_marks(const IqDocument *document, Mark *marks, int cou
 /* As in "so 'ne Sache" and "the '90s". */
 static bool elides(const IqDocument *document, const Mark *mark)
 {
-    static const char *const remains[] = {"n", "ne", "nem", "nen", "ner", "s", "em", "til", NULL};
     const char *word =
         *mark->end ? mark->end : iq_document_token(document, mark->token + 1)->spelling;
-    return mark->c == U'’' || g_strv_contains(remains, word) ||
+    return mark->c == U'’' ||
+           iq_language_lists(iq_language_rules(document->language), IQ_LIST_CLIPPED_WORDS, word) ||
            (mark->c == '\'' && g_ascii_isdigit(*word));
 }
 
 static bool may_open(const IqDocument *document, const Mark *mark)
 {
-    return is_single(mark) && is_one_of(mark->before, " ([:") &&
-           (g_unichar_isalnum(mark->after) || is_one_of(mark->after, "…[")) &&
+    bool is_curled = mark->c == U'‘';
+    return is_single(mark) && is_one_of(mark->before, is_curled ? " ([:—" : " ([:") &&
+           (g_unichar_isalnum(mark->after) || is_one_of(mark->after, is_curled ? "…[’“" : "…[")) &&
            !elides(document, mark);
 }
 
@@ -184,13 +200,23 @@ static int find_partner(const IqDocument *document, const Mark *marks, int count
 /* Gives partners to single marks. False if some double mark lies outside all these pairs. */
 static bool pair_single_marks(const IqDocument *document, Mark *marks, int count)
 {
+    bool holds_all = true;
     for (int m = 0; m < count; m = MAX(m, marks[m].partner) + 1) {
-        if (marks[m].use != KEPT)
-            return false;
-        if (may_open(document, &marks[m]))
+        holds_all &= marks[m].use == KEPT;
+        if (!marks[m].is_quoted && may_open(document, &marks[m]))
             marks[m].partner = find_partner(document, marks, count, m);
     }
-    return true;
+    return holds_all;
+}
+
+/* No apostrophe looks like these. A speech of several paragraphs closes only in the last. */
+static bool is_plainly_quotation(const IqDocument *document, const Mark *marks, int m)
+{
+    if (marks[m].c != U'‘' || marks[m].is_quoted)
+        return false;
+    return marks[m].partner > 0
+               ? marks[marks[m].partner].c == U'’'
+               : iq_token_starts_line(document, marks[m].token) && may_open(document, &marks[m]);
 }
 
 static GArray *settle_marks(const IqDocument *document)
@@ -199,31 +225,47 @@ static GArray *settle_marks(const IqDocument *document)
     Mark *marks = (Mark *)(void *)found->data;
     settle_double_marks(document, marks, iq_len(found));
     bool quotes_with_single = pair_single_marks(document, marks, iq_len(found));
-    for (int m = 0; quotes_with_single && m < iq_len(found); m++)
-        if (marks[m].partner > 0) {
-            marks[m].use = OPENING;
+    for (int m = 0; m < iq_len(found); m++) {
+        if (!(quotes_with_single && marks[m].partner > 0) &&
+            !is_plainly_quotation(document, marks, m))
+            continue;
+        marks[m].use = OPENING;
+        if (marks[m].partner > 0)
             marks[marks[m].partner].use = CLOSING;
-        }
+    }
     return found;
+}
+
+/* `marks` are those of the token. */
+static char *respell(const char *spelling, const Mark *marks, int count, const char *pair)
+{
+    if (count == 0 || !pair)
+        return g_strdup(spelling);
+    GString *word = g_string_new(NULL);
+    for (const Mark *mark = marks; mark < marks + count; mark++) {
+        if (mark->use == KEPT)
+            continue;
+        g_string_append_len(word, spelling, mark->begin - spelling);
+        g_string_append_unichar(
+            word, g_utf8_get_char(mark->use == OPENING ? pair : g_utf8_next_char(pair)));
+        spelling = mark->end;
+    }
+    return g_string_free(g_string_append(word, spelling), FALSE);
 }
 
 GPtrArray *iq_words_with_marks(const IqDocument *document, const char *pair)
 {
     GPtrArray *words = g_ptr_array_new_full(document->tokens->len, g_free);
-    g_autoptr(GArray) marks = settle_marks(document);
-    for (int t = 0, m = 0; t < iq_len(document->tokens); t++) {
-        GString *word = g_string_new(NULL);
-        const char *rest = iq_document_token(document, t)->spelling;
-        for (; m < iq_len(marks) && g_array_index(marks, Mark, m).token == t; m++) {
-            const Mark *mark = &g_array_index(marks, Mark, m);
-            if (!pair || mark->use == KEPT)
-                continue;
-            g_string_append_len(word, rest, mark->begin - rest);
-            g_string_append_unichar(
-                word, g_utf8_get_char(mark->use == OPENING ? pair : g_utf8_next_char(pair)));
-            rest = mark->end;
-        }
-        g_ptr_array_add(words, g_string_free(g_string_append(word, rest), FALSE));
+    g_autoptr(GArray) found = settle_marks(document);
+    const IqLanguage *language = iq_language_rules(document->language);
+    for (int t = 0, first = 0, end = 0; t < iq_len(document->tokens); t++, first = end) {
+        while (end < iq_len(found) && g_array_index(found, Mark, end).token == t)
+            end++;
+        const Mark *marks = end > first ? &g_array_index(found, Mark, first) : NULL;
+        g_ptr_array_add(words, pair && iq_dash_opens_speech(document, language, t)
+                                   ? g_utf8_substring(pair, 0, 1)
+                                   : respell(iq_document_token(document, t)->spelling, marks,
+                                             end - first, pair));
     }
     return words;
 }

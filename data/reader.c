@@ -5,6 +5,7 @@
 #include "data/formats/input.h"
 #include "data/formats/record.h"
 #include "data/formats/table/csv_dialect.h"
+#include "data/segment/language.h"
 
 #include <glib/gstdio.h>
 
@@ -49,10 +50,18 @@ static gint64 measure(const GPtrArray *paths)
     return size;
 }
 
+static bool check_language(const char *name, GError **error)
+{
+    return iq_language_code(name) ||
+           iq_fail(error, IQ_ERROR_USAGE, "--language takes a code such as de or en, not \"%s\"",
+                   name);
+}
+
 static bool check_options(const IqReadOptions *options, GError **error)
 {
     return (!options->format || iq_input_format_named(options->format, error)) &&
            (!options->encoding || iq_check_encoding(options->encoding, error)) &&
+           (!options->language || check_language(options->language, error)) &&
            iq_dialect_from_options(&(IqDialect){0}, options, error);
 }
 
@@ -63,6 +72,7 @@ static void keep_options(IqReader *reader, IqReadOptions options)
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         if (*strings[i])
             *strings[i] = g_string_chunk_insert(reader->strings, *strings[i]);
+    options.language = options.language ? iq_language_code(options.language) : NULL;
     reader->options = options;
 }
 
@@ -158,7 +168,7 @@ bool iq_reader_next(IqReader *reader, IqDocument **document, GError **error)
     if (!record)
         return true;
     IqRecordOptions options = {reader->segmenter, record->text_field,
-                               reader->options.without_groups};
+                               reader->options.without_groups, reader->options.language};
     *document = iq_document_from_record(record->json, record->origin, options, error);
     if (*document)
         iq_doubts_raise(&reader->doubts, *document);

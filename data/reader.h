@@ -12,6 +12,7 @@ typedef struct {
     const char *encoding, *text_field;
     const char *separator;     /* of a table's cells: a character, or "tab" */
     const char *quote_char;    /* around them: a character, or "none" */
+    const char *language;      /* of all documents; by default each one's field or text tells */
     const char *abbreviations; /* a file that adds to the segmenter's */
 } IqReadOptions;
 

@@ -13,6 +13,8 @@ bool iq_document_read_token(IqDocument *document, const cJSON *json, const char 
                             const char *end, GError **error);
 /* Whether the format itself uses a key at the top of a document. */
 bool iq_is_document_key(const char *key);
+/* The string "language" if inquit wrote it; NULL if there is none, or it is a user's own field. */
+const cJSON *iq_find_written_language(const cJSON *json);
 
 /* Writes one line of JSON Lines; the caller checks the stream. Like the corpus, lists each of the
  * scheme's roles in every group, empty where the group lacks it. `scheme` may be NULL. */

@@ -221,6 +221,17 @@ bool iq_is_document_key(const char *key)
     return g_strv_contains(keys, key);
 }
 
+/* Its place shows whose it is: the fields of the input are written before the text. */
+const cJSON *iq_find_written_language(const cJSON *json)
+{
+    const cJSON *sentences = iq_json_get(json, "sentences");
+    const cJSON *member = sentences ? sentences->next : NULL;
+    bool is_ours = member && cJSON_IsString(member) &&
+                   g_str_equal(member->string, IQ_LANGUAGE_KEY) && member->next &&
+                   g_str_equal(member->next->string, "tokens");
+    return is_ours ? member : NULL;
+}
+
 bool iq_document_read_groups(IqDocument *document, const cJSON *json, GError **error)
 {
     document->annotated = iq_json_get(json, "annotations") != NULL;

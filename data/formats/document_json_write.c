@@ -214,6 +214,8 @@ static gint64 put_line(Line line)
     if (document->token_scores)
         put_list(&line, "tokenScores", iq_len(document->token_scores), put_score);
     put_list(&line, "sentences", iq_len(document->sentences), put_sentence);
+    if (document->language && !cJSON_GetObjectItemCaseSensitive(document->extra, IQ_LANGUAGE_KEY))
+        put_string(&line, IQ_LANGUAGE_KEY, document->language); /* see iq_find_written_language */
     put_list(&line, "tokens", iq_len(document->sentences), put_tokens);
     g_string_append(buffer, "}\n");
     flush(&line);

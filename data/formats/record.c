@@ -2,10 +2,11 @@
 
 #include "data/formats/document_json.h"
 #include "data/formats/record_words.h"
+#include "data/segment/language.h"
 
 /* The members that a document is made of. Any may be NULL. */
 typedef struct {
-    const cJSON *text, *words, *labels;
+    const cJSON *text, *words, *labels, *language;
     const char *text_field;
     bool is_corpus; /* its tokens have the corpus's offsets, or it is a bare prediction */
 } Members;
@@ -50,6 +51,7 @@ static Members find_members(const cJSON *json, IqRecordOptions options)
     members.labels = members.words ? iq_json_get(json, "labels") : NULL;
     bool is_bare = !members.text && !options.without_groups && iq_json_get(json, "annotations");
     members.is_corpus = !members.words && (has_tokens || is_bare);
+    members.language = members.is_corpus ? iq_find_written_language(json) : NULL;
     return members;
 }
 
@@ -115,7 +117,7 @@ static bool is_used(const cJSON *member, Members members)
     if (g_str_equal(member->string, "documentName"))
         return cJSON_IsString(member) || cJSON_IsNull(member);
     if (members.is_corpus)
-        return iq_is_document_key(member->string);
+        return iq_is_document_key(member->string) || member == members.language;
     return member == members.text || member == members.labels ||
            (member == members.words && !iq_record_words_have_more(member));
 }
@@ -137,6 +139,11 @@ static void carry_fields(IqDocument *document, const cJSON *json, Members member
         cJSON_Delete(cJSON_DetachItemViaPointer((cJSON *)holder, nested));
 }
 
+static const char *read_language(Members members)
+{
+    return members.language ? iq_language_code(members.language->valuestring) : NULL;
+}
+
 IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRecordOptions options,
                                     GError **error)
 {
@@ -148,6 +155,8 @@ IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRec
         return NULL;
     }
     carry_fields(document, json, members);
+    document->language = options.language ? options.language : read_language(members);
+    iq_document_find_language(document);
     if (document->text && document->tokens->len == 0)
         iq_segment_words(options.segmenter, document, NULL);
     if (document->text && document->sentences->len == 0)

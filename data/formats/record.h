@@ -9,6 +9,7 @@ typedef struct {
     /* In any letter case, with dots between nested names. NULL is "originalText", else "text". */
     const char *text_field;
     bool without_groups;
+    const char *language; /* interned; NULL leaves it to the record and its text */
 } IqRecordOptions;
 
 /* Takes the corpus's JSON too, and segments whatever comes without tokens or sentences. */

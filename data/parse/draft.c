@@ -5,6 +5,7 @@
 #include "data/parse/chains.h"
 #include "data/parse/tags.h"
 #include "data/parse/tree.h"
+#include "data/segment/detect.h"
 
 struct IqDraft {
     IqParse *parse;
@@ -267,6 +268,7 @@ static bool fill_document(IqDraft *draft, const cJSON *schemes, GError **error)
         ok = iq_document_add_token(document, iq_range_at(draft->spans, w), error);
     if (!ok)
         return false;
+    iq_document_find_language(document);
     replace_foreign_tags(draft, (IqRange){0, iq_len(draft->spans)});
     spell_words(draft->parse);
     if (iq_columns_have(draft->columns, IQ_HEAD) &&

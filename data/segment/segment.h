@@ -1,16 +1,15 @@
-/* Cuts raw text into words and sentences, as the German news corpus is cut. */
+/* Cuts raw text into words and sentences, by the rules for the document's language. */
 #pragma once
 
-#include "data/document.h"
+#include "data/segment/detect.h"
 
 typedef struct {
-    GHashTable *abbreviations; /* with their last full stop */
-    GHashTable *openers;       /* words that, in this spelling, nearly always open a sentence */
+    GHashTable *abbreviations; /* the user's, for any language; with their last full stop */
 } IqSegmenter;
 
-/* With the lists in this folder. */
 IqSegmenter *iq_segmenter_new(void);
-/* Adds the abbreviations in a file; see abbreviations.txt for its form. */
+/* Adds the abbreviations in a file. White space, commas or semicolons separate them, and # opens a
+ * comment. */
 bool iq_segmenter_load(IqSegmenter *segmenter, const char *path, GError **error);
 void iq_segmenter_free(IqSegmenter *segmenter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqSegmenter, iq_segmenter_free)

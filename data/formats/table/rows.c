@@ -86,6 +86,7 @@ static GArray *make_header(const IqWriter *writer, const GPtrArray *parts)
     /* They came later, so it is they that yield to a field's name. */
     add_name(header, taken, "inquit_", "quote_id");
     add_name(header, taken, "inquit_", "nested_in");
+    add_name(header, taken, "inquit_", IQ_LANGUAGE_KEY);
     return header;
 }
 
@@ -162,6 +163,7 @@ bool iq_rows_add(IqWriter *writer, const IqDocument *document, bool skip, IqRowW
         add_fields(cells, writer, values);
         add_number(cells, "%.0f", g);
         add_number(cells, "%.0f", holders[g]);
+        add_text(cells, document->language);
         ok = write(writer, cells, document, error);
     }
     return ok;
