@@ -7,8 +7,9 @@
 #include "data/writer.h"
 
 static const char *const openings[] = {
-    /* Documents, and their tables */
+    /* Documents, Label Studio's tasks, and tables */
     "{\"documentName\":\"",
+    "[\n{\"data\":{\"documentName\":\"",
     "file,quote,type,",
     "\uFEFFfile;quote;type;",
     /* eval and coref eval */

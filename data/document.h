@@ -6,6 +6,8 @@
 #include "data/spelling.h"
 
 #define IQ_LANGUAGE_KEY "language"
+/* The label of a quote's further spans, in a tool whose spans have no gaps. */
+#define IQ_QUOTE_CONTINUED "quote continued"
 
 enum {
     IQ_DOCUMENT_MAX_MIB = 16,

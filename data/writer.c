@@ -15,13 +15,9 @@ static bool add_line(IqWriter *writer, const IqDocument *document, bool skip,
 
 const IqOutputFormat iq_format_jsonl = {"jsonl", ".jsonl", .add = add_line};
 
-const IqOutputFormat *const iq_output_formats[] = {&iq_format_jsonl,
-                                                   &iq_format_csv,
-                                                   &iq_format_excel,
-                                                   &iq_format_xlsx,
-                                                   &iq_format_html,
-                                                   &iq_format_brat,
-                                                   NULL};
+const IqOutputFormat *const iq_output_formats[] = {
+    &iq_format_jsonl, &iq_format_csv,  &iq_format_excel,        &iq_format_xlsx,
+    &iq_format_html,  &iq_format_brat, &iq_format_label_studio, NULL};
 
 static const IqOutputFormat *find_format(const char *name, const char *extension)
 {

@@ -31,13 +31,13 @@ struct IqWriter {
     void *state;       /* the format's, or NULL */
 };
 
-#define IQ_OUTPUT_FORMATS "jsonl, csv, excel, xlsx, html or brat"
+#define IQ_OUTPUT_FORMATS "jsonl, csv, excel, xlsx, html, brat or label-studio"
 #define IQ_WORKBOOK_AUTHOR "inquit"
 
 /* Ends with NULL; the first is the default. */
 extern const IqOutputFormat *const iq_output_formats[];
 extern const IqOutputFormat iq_format_jsonl, iq_format_csv, iq_format_excel, iq_format_xlsx,
-    iq_format_html, iq_format_brat;
+    iq_format_html, iq_format_brat, iq_format_label_studio;
 
 /* The format of this `name`; without one, that of the extension of `path`, which may be NULL. */
 const IqOutputFormat *iq_output_format_choose(const char *name, const char *path, GError **error);

@@ -93,7 +93,9 @@ static const char *role_of(const Reading *reading, const StandoffItem *item, con
     IqImport *import = reading->import;
     bool by_span = !*link || (!is_mapped(import, link) && is_mapped(import, span->label) &&
                               !quote_type(import, span->label));
-    return iq_import_part(import, item->origin, by_span ? span->label : link, NULL);
+    const char *label = by_span ? span->label : link;
+    return iq_import_part(import, item->origin, label,
+                          g_str_equal(label, IQ_QUOTE_CONTINUED) ? IQ_QUOTE : NULL);
 }
 
 /* A trigger that is neither the quote nor a role only anchors its event, and is no loss. */

@@ -140,12 +140,15 @@ static bool read_annotation(IqImport *import, const ExportRecord *record, const 
         return false;
     if (!cJSON_IsArray(results))
         return iq_fail_input(error, "%s: an annotation needs a list \"result\"", record->origin);
-    Standoff *version = export_add_version(import, record, text->valuestring);
+    const cJSON *name = iq_json_get(data, "documentName"); /* as our own tasks have */
+    ExportRecord named = *record;
+    named.name = cJSON_IsString(name) ? name->valuestring : record->name;
+    Standoff *version = export_add_version(import, &named, text->valuestring);
     version->annotator = name_user(iq_json_get(annotation, "completed_by"));
     if (id && !cJSON_GetObjectItemCaseSensitive(data, "id"))
         export_carry(version, id);
     cJSON_ArrayForEach (item, data)
-        if (item != text)
+        if (item != text && !(item == name && cJSON_IsString(name)))
             export_carry(version, item);
     cJSON_ArrayForEach (item, results)
         if (!add_result(import, version, item, error))

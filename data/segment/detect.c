@@ -12,23 +12,37 @@ enum {
     MOST_WORDS_FOR_A_VOTE = 8
 };
 
-/* The index of the language, or -1. The neutral rules yield to any other. */
-static int find_voter(const IqLanguage *languages, int count, const char *word)
+static void add_voter(GHashTable *voters, const IqLanguage *language)
 {
-    int found = -1, neutral = -1;
-    for (int i = 0; i < count; i++) {
-        if (!iq_language_lists(&languages[i], IQ_LIST_COMMON_WORDS, word))
-            continue;
-        if (languages[i].code && found >= 0)
-            return -1;
-        *(languages[i].code ? &found : &neutral) = i;
+    g_autofree void **words =
+        g_hash_table_get_keys_as_array(language->lists[IQ_LIST_COMMON_WORDS], NULL);
+    for (void **word = words; *word; word++) {
+        void *rival = NULL;
+        bool is_taken = g_hash_table_lookup_extended(voters, *word, NULL, &rival);
+        if (!is_taken || (rival && !((const IqLanguage *)rival)->code))
+            g_hash_table_insert(voters, *word, (void *)language);
+        else if (language->code)
+            g_hash_table_insert(voters, *word, NULL);
     }
-    return found >= 0 ? found : neutral;
 }
 
-/* Returns the number of words. */
-static int count_votes(const char *text, const IqLanguage *languages, int count, int *votes)
+/* From each word to its language, or to NULL if it has two. The neutral rules yield to any other.
+ */
+static void *list_voters(G_GNUC_UNUSED void *unused)
 {
+    int count;
+    const IqLanguage *languages = iq_languages(&count);
+    GHashTable *voters = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < count; i++)
+        add_voter(voters, &languages[i]);
+    return voters;
+}
+
+/* Returns the number of words. `votes` has a place for each of all the `languages`. */
+static int count_votes(const char *text, const IqLanguage *languages, int *votes)
+{
+    static GOnce once = G_ONCE_INIT;
+    GHashTable *voters = g_once(&once, list_voters, NULL);
     g_auto(Letters) letters = iq_letters_read(text, iq_language_rules(NULL));
     int words = 0;
     for (int begin = 0, end; begin < letters.count; begin = end + 1) {
@@ -36,9 +50,9 @@ static int count_votes(const char *text, const IqLanguage *languages, int count,
         if (end == begin || g_unichar_isdigit(iq_letter(&letters, begin)))
             continue;
         Key word = iq_letters_plain_key(&letters, begin, end);
-        int voter = find_voter(languages, count, word.text);
-        if (voter >= 0)
-            votes[voter]++;
+        const IqLanguage *voter = g_hash_table_lookup(voters, word.text);
+        if (voter)
+            votes[voter - languages]++;
         words++;
     }
     return words;
@@ -49,7 +63,7 @@ static const char *detect(const char *text)
     int count, best = 0, against = 0;
     const IqLanguage *languages = iq_languages(&count);
     g_autofree int *votes = g_new0(int, count);
-    int words = count_votes(text, languages, count, votes);
+    int words = count_votes(text, languages, votes);
     for (int i = 1; i < count; i++) {
         against = MAX(against, MIN(votes[i], votes[best]));
         best = votes[i] > votes[best] ? i : best;

@@ -74,8 +74,10 @@ bool iq_cut_word(const Letters *letters, int begin, int end, GArray *cuts)
         add_cuts(cuts, begin, bits);
         return false;
     }
+    if (iq_letters_skip(letters, begin, iq_is_word_character) >= end)
+        return false;
     int stem_end = end;
-    for (int i = 0; i < MOST_CLITICS && iq_language_uses(letters->language, IQ_LIST_CLITICS); i++) {
+    for (int i = 0; i < MOST_CLITICS; i++) {
         int start = find_clitic(letters, begin, stem_end, &bits);
         if (start == stem_end)
             break;

@@ -94,7 +94,9 @@ static bool numbers_an_item(const Text *text, int first, int last)
 /* The sentence has begun at `first`. */
 static bool ends_before(const Text *text, int first, int token)
 {
-    if (!may_open(text, token) || note_begins_at(text, token))
+    bool follows_word =
+        g_ascii_isalnum(*word_at(text, token - 1)) && !strchr(word_at(text, token - 1), '.');
+    if (follows_word || !may_open(text, token) || note_begins_at(text, token))
         return false;
     int last = last_word_before(text, token);
     const char *word = word_at(text, last);
