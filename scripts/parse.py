@@ -13,7 +13,6 @@ from spacy.tokens import Doc, Token
 
 Document = dict[str, Any]
 
-OWN_KEYS = {"documentName", "originalText", "tokens", "sentences", "annotations", "tokenScores"}
 ESCAPES = str.maketrans(
     {"\\": r"\\", " ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p"}
 )
@@ -69,7 +68,9 @@ def misc(document: Document, index: int, word: Token) -> str:
 
 def lines(nlp: spacy.Language, document: Document) -> Iterator[str]:
     yield "# newdoc id = " + one_line(document["documentName"])
-    if fields := {key: value for key, value in document.items() if key not in OWN_KEYS}:
+    keys = list(document)
+    # The input's own fields stand between the name and the text.
+    if fields := {key: document[key] for key in keys[1 : keys.index("originalText")]}:
         yield "# fields = " + json.dumps(fields, ensure_ascii=False)
     for sentence, words in parse(nlp, document):
         tokens = [document["tokens"][t] for t in sentence]

@@ -27,20 +27,105 @@ static void compare(Agreement *agreement, const IqDocument *gold, const IqDocume
     agreement->total += g_hash_table_size(expected) + g_hash_table_size(found);
 }
 
-TEST(words_and_sentence_ends_agree_with_the_dev_split)
+static void compare_with_ours(const IqDocument *gold, const char *language, Agreement *words,
+                              Agreement *ends)
+{
+    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
+    g_autoptr(IqDocument) ours = OK(iq_document_from_text(gold->text, "raw", segmenter, ERROR));
+    CHECK_TEXT(ours->language, language);
+    compare(words, gold, ours, false);
+    compare(ends, gold, ours, true);
+}
+
+TEST(german_words_and_sentence_ends_agree_with_the_dev_split)
 {
     need_corpora();
     g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(GERMAN "/dev", ERROR));
-    g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
     Agreement words = {0}, ends = {0};
-    for (int d = 0; d < iq_len(corpus); d++) {
-        const IqDocument *gold = corpus->pdata[d];
-        g_autoptr(IqDocument) ours = OK(iq_document_from_text(gold->text, "raw", segmenter, ERROR));
-        compare(&words, gold, ours, false);
-        compare(&ends, gold, ours, true);
+    for (int d = 0; d < iq_len(corpus); d++)
+        compare_with_ours(corpus->pdata[d], "de", &words, &ends);
+    CHECK_BETWEEN(words.shared / words.total, 0.9988, 1);
+    CHECK_BETWEEN(ends.shared / ends.total, 0.9749, 1);
+}
+
+/* A text that is being put together from the rows of a CoNLL-U file. */
+typedef struct {
+    GString *text;
+    GArray *tokens;
+    int characters;
+    const char *gap, *gap_behind_fused;
+    int last_fused; /* the id of the last word in a row such as "3-4 don't" */
+} Treebank;
+
+static void add_row(Treebank *treebank, const char *row)
+{
+    enum {
+        ID = 0,
+        FORM = 1,
+        MISC = 9
+    };
+    g_auto(GStrv) cells = g_strsplit(row, "\t", -1);
+    const char *gap = strstr(cells[MISC], "SpaceAfter=No") ? "" : " ",
+               *range = strchr(cells[ID], '-');
+    if (range) {
+        treebank->last_fused = (int)g_ascii_strtoll(range + 1, NULL, 10);
+        treebank->gap_behind_fused = gap;
+    }
+    if (range || strchr(cells[ID], '.'))
+        return;
+    int id = (int)g_ascii_strtoll(cells[ID], NULL, 10);
+    int begin = treebank->characters + (int)strlen(treebank->gap);
+    treebank->characters = begin + (int)g_utf8_strlen(cells[FORM], -1);
+    g_array_append_vals(treebank->tokens, (&(IqRange){begin, treebank->characters}), 1);
+    g_string_append(g_string_append(treebank->text, treebank->gap), cells[FORM]);
+    treebank->gap = id < treebank->last_fused    ? ""
+                    : id == treebank->last_fused ? treebank->gap_behind_fused
+                                                 : gap;
+}
+
+/* With an empty line between paragraphs. */
+static IqDocument *load_gum(const char *name)
+{
+    g_autofree char *path = g_strdup_printf(TEST_CORPORA "/gum/dep/%s.conllu", name);
+    g_autoptr(GPtrArray) rows = OK(iq_read_lines(path, ERROR));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GArray) tokens = iq_ranges_new();
+    Treebank treebank = {text, tokens, .gap = ""};
+    IqDocument *document = iq_document_new(name, path);
+    for (int r = 0; r < iq_len(rows); r++) {
+        const char *row = rows->pdata[r];
+        if (g_str_equal(row, "# newpar"))
+            treebank.gap = "\n\n";
+        if (g_ascii_isdigit(*row))
+            add_row(&treebank, row);
+        if (!*row) {
+            iq_document_end_sentence(document, iq_len(tokens));
+            treebank.last_fused = 0;
+        }
+    }
+    OK(iq_document_set_text(document, text->str, ERROR));
+    for (int t = 0; t < iq_len(tokens); t++)
+        OK(iq_document_add_token(document, iq_range_at(tokens, t), ERROR));
+    return document;
+}
+
+TEST(english_words_and_sentence_ends_agree_with_gums_dev_split)
+{
+    need_corpora();
+    const char *splits = test_read(TEST_CORPORA "/gum/splits.md");
+    const char *dev = strstr(splits, "## dev"), *end = strstr(splits, "## test");
+    Agreement words = {0}, written_ends = {0}, spoken_ends = {0};
+    while ((dev = strstr(dev + 1, "GUM_")) && dev < end) {
+        g_autofree char *name = g_strndup(dev, strcspn(dev, "\r\n"));
+        if (g_str_has_prefix(name, "GUM_reddit")) /* published without its words */
+            continue;
+        g_autoptr(IqDocument) gold = load_gum(name);
+        bool is_spoken =
+            g_regex_match_simple("_(conversation|court|podcast|speech|vlog)_", name, 0, 0);
+        compare_with_ours(gold, "en", &words, is_spoken ? &spoken_ends : &written_ends);
     }
     CHECK_BETWEEN(words.shared / words.total, 0.995, 1);
-    CHECK_BETWEEN(ends.shared / ends.total, 0.97, 1);
+    CHECK_BETWEEN(written_ends.shared / written_ends.total, 0.97, 1);
 }
 
 static bool has_quote(const IqDocument *document, const cJSON *expected)

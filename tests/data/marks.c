@@ -24,10 +24,11 @@ TEST(every_convention_gives_the_same_marks)
 }
 
 /* From raw text, with the spaces between tokens as they were. */
-static const char *unified_text(const char *text)
+static const char *unified_as(const char *language, const char *text)
 {
     g_autoptr(IqSegmenter) segmenter = iq_segmenter_new();
     g_autoptr(IqDocument) document = iq_document_new("a", "a");
+    document->language = g_intern_string(language);
     OK(iq_document_set_text(document, text, ERROR));
     iq_segment_words(segmenter, document, NULL);
     g_autoptr(GPtrArray) words = iq_words_with_marks(document, "<>");
@@ -36,6 +37,11 @@ static const char *unified_text(const char *text)
         g_string_append_printf(joined, "%s%s", t && iq_token_follows_space(document, t) ? " " : "",
                                (const char *)words->pdata[t]);
     return test_keep(g_string_free(joined, FALSE));
+}
+
+static const char *unified_text(const char *text)
+{
+    return unified_as(NULL, text);
 }
 
 TEST(typewriters_entities_and_single_marks_quote_too)
@@ -71,4 +77,26 @@ TEST(apostrophes_inner_marks_and_markup_stay)
         CHECK_TEXT(unified_text(texts[i]), texts[i]);
     CHECK_TEXT(unified_text("„Er rief ‚Halt‘ und ''lief''“"), "<Er rief ‚Halt‘ und ''lief''>");
     CHECK_TEXT(unified_text("'Eins\n\nzwei'"), "'Eins zwei'");
+}
+
+TEST(curled_single_marks_quote_beside_double_ones_but_not_within_them)
+{
+    CHECK_TEXT(unified_as("en", "‘It’s the boys’ turn,’ he said. “A ‘turn’?” So 'it' is"),
+               "<It’s the boys’ turn,> he said. <A ‘turn’?> So 'it' is");
+    CHECK_TEXT(unified_as("en", "‘One.\n\n‘’Tis two.’"), "<One. <’Tis two.>");
+}
+
+TEST(a_dash_opens_speech_only_before_a_sentence_on_a_new_line)
+{
+    CHECK_TEXT(unified_text("Er rief:\n— Komm — schnell!\n— Nein.\n\n– Eins."),
+               "Er rief: < Komm — schnell! < Nein. – Eins.");
+    CHECK_TEXT(unified_as("fr", "– Viens !\n\n--Non."), "< Viens ! <Non.");
+    CHECK_TEXT(unified_text("Er kam\n— und ging."), "Er kam — und ging.");
+    CHECK_TEXT(unified_as("en", "“Go.”\n\n— Ann Lee"), "<Go.> — Ann Lee");
+}
+
+TEST(french_marks_keep_their_direction_across_paragraphs)
+{
+    CHECK_TEXT(unified_as("fr", "« Un.\n\n» Deux.\n\nTrois. » Voilà l'« ami »"),
+               "< Un. < Deux. Trois. > Voilà l'< ami >");
 }

@@ -27,6 +27,7 @@ def test_a_stored_model_predicts_as_it_did(name):
     assert groups_of(expected)
     assert groups_of(found) == pytest.approx(groups_of(expected), abs=0.002)
     for document in found + expected:
+        document.pop("language", None)
         for group in document["annotations"]:
             group["confidence"] = "confidence" in group
     assert found == expected
