@@ -95,7 +95,7 @@ static const char *role_of(const Reading *reading, const StandoffItem *item, con
                               !quote_type(import, span->label));
     const char *label = by_span ? span->label : link;
     return iq_import_part(import, item->origin, label,
-                          g_str_equal(label, IQ_QUOTE_CONTINUED) ? IQ_QUOTE : NULL);
+                          g_strcmp0(label, IQ_QUOTE_CONTINUED) == 0 ? IQ_QUOTE : NULL);
 }
 
 /* A trigger that is neither the quote nor a role only anchors its event, and is no loss. */

@@ -29,16 +29,15 @@ TEST(common_words_tell_the_language)
 TEST(short_mixed_and_other_texts_have_no_language)
 {
     static const char *const texts[] = {
-        "",
-        "The End",
-        "„We will never give up on this“, sagte er.",
+        "", "The End", "„We will never give up on this“, sagte er.",
         "Hij zei dat er in die stad van den koning niet veel te zien was, en die er woonde ook.",
-        "Non est, inquit, tu es et ille est qui hoc dixit.",
-        "Elokuva The Lord of the Rings voitti eilen illalla useita palkintoja, kertoi ohjaaja "
-        "toimittajille juhlien jälkeen Los Angelesissa varhain maanantaina aamulla paikallista "
-        "aikaa hyvin väsyneenä mutta onnellisena."};
+        "Non est, inquit, tu es et ille est qui hoc dixit."};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         CHECK_TEXT(detected(texts[i]), "unknown");
+    CHECK_TEXT(detected("Elokuva The Lord of the Rings voitti eilen illalla useita palkintoja, "
+                        "kertoi ohjaaja toimittajille juhlien jälkeen Kaliforniassa vasta varhain "
+                        "maanantaina aamulla paikallista aikaa hyvin väsyneenä mutta onnellisena."),
+               "unknown");
 }
 
 TEST(a_language_has_many_names_and_one_is_the_default)
