@@ -175,8 +175,9 @@ IqResult *iq_predict_tokens(const IqPredictor *predictor, const char *const *tok
     if (!set_tokens(document, tokens, token_count, &cause) ||
         !set_sentences(document, sentence_ends, sentence_count, &cause))
         return fail(cause, error);
+    iq_document_find_language(document);
     if (sentence_count == 0)
-        iq_segment_sentences(predictor->segmenter, document);
+        iq_segment_sentences(document);
     IqResult *result = predict(predictor, document, &cause);
     return result ? result : fail(cause, error);
 }

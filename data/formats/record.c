@@ -85,7 +85,7 @@ static bool read_text(IqDocument *document, const cJSON *text, GError **error)
         return iq_document_set_text(document, text->valuestring, error);
     g_autoptr(GString) joined = g_string_new(NULL);
     const cJSON *paragraph = cJSON_IsArray(text) ? text->child : text;
-    for (; cJSON_IsString(paragraph); paragraph = paragraph->next)
+    for (; paragraph && cJSON_IsString(paragraph); paragraph = paragraph->next)
         g_string_append(g_string_append(joined, paragraph->valuestring),
                         paragraph->next ? "\n\n" : "");
     if (paragraph)
@@ -160,7 +160,7 @@ IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRec
     if (document->text && document->tokens->len == 0)
         iq_segment_words(options.segmenter, document, NULL);
     if (document->text && document->sentences->len == 0)
-        iq_segment_sentences(options.segmenter, document);
+        iq_segment_sentences(document);
     return g_steal_pointer(&document);
 }
 

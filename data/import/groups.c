@@ -230,7 +230,7 @@ static void segment(const Reading *reading)
     iq_ints_sort_unique(cuts);
     iq_document_find_language(reading->document);
     iq_segment_words(reading->import->segmenter, reading->document, cuts);
-    iq_segment_sentences(reading->import->segmenter, reading->document);
+    iq_segment_sentences(reading->document);
 }
 
 IqDocument *standoff_take_document(IqImport *import, Standoff *standoff, GError **error)

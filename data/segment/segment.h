@@ -18,4 +18,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqSegmenter, iq_segmenter_free)
  * are sorted offsets, or NULL. */
 void iq_segment_words(const IqSegmenter *segmenter, IqDocument *document, const GArray *cuts);
 /* Gives sentences to a document that has tokens. */
-void iq_segment_sentences(const IqSegmenter *segmenter, IqDocument *document);
+void iq_segment_sentences(IqDocument *document);

@@ -176,7 +176,7 @@ static void split_paragraph(const Text *text, IqDocument *document, IqRange para
     iq_document_end_sentence(document, paragraph.end);
 }
 
-void iq_segment_sentences(G_GNUC_UNUSED const IqSegmenter *segmenter, IqDocument *document)
+void iq_segment_sentences(IqDocument *document)
 {
     g_autoptr(GPtrArray) words = iq_words_with_marks(document, "„“");
     Text text = {iq_language_rules(document->language), document, words};

@@ -29,7 +29,7 @@ static IqDocument *segment_as(const char *language, const char *text)
     document->language = g_intern_string(language);
     OK(iq_document_set_text(document, text, ERROR));
     iq_segment_words(segmenter, document, NULL);
-    iq_segment_sentences(segmenter, document);
+    iq_segment_sentences(document);
     return document;
 }
 
