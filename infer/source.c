@@ -1,22 +1,10 @@
 #include "infer/source.h"
 
-/* Its file has the name of XLM-RoBERTa's, but its pieces are numbered otherwise. */
-static bool check_tokenizer(const IqTokenizer *tokenizer, const cJSON *config, GError **error)
-{
-    const char *class = iq_json_string(tokenizer->config, "tokenizer_class",
-                                       iq_json_string(config, "tokenizer_class", ""));
-    bool is_camembert = g_str_has_prefix(class, "Camembert") ||
-                        g_str_equal(iq_json_string(config, "model_type", ""), "camembert");
-    return !is_camembert || iq_fail_input(error, "inquit cannot read CamemBERT's tokenizer");
-}
-
 static bool load_network_description(IqSource *source, GError **error)
 {
     const char *folder = iq_source_network(source)->folder;
     return (source->config = iq_json_load_optional(folder, "config.json", error)) &&
-           (source->tokenizer = iq_tokenizer_load(folder, error)) &&
-           (check_tokenizer(source->tokenizer, source->config, error) ||
-            iq_fail_at(error, "%s: ", folder));
+           (source->tokenizer = iq_tokenizer_load(folder, error));
 }
 
 bool iq_source_open(IqSource *source, const char *name, bool with_weights, GError **error)

@@ -11,8 +11,9 @@ static const char manifest_file[] = "inquit.json";
 static const char *const *const tokenizers[] = {
     (const char *const[]){"spiece.model", "added_tokens.json", "tokenizer.json", NULL},
     (const char *const[]){"sentencepiece.bpe.model", NULL},
-    (const char *const[]){"vocab.txt", NULL},
-    (const char *const[]){"vocab.json", "merges.txt", NULL},
+    (const char *const[]){"vocab.txt", "tokenizer.json", NULL},
+    (const char *const[]){"vocab.json", "merges.txt", "tokenizer.json", NULL},
+    (const char *const[]){"tokenizer.json", NULL},
 };
 
 static bool has_tokenizer(const char *folder)

@@ -4,15 +4,19 @@
 #include "base/array.h"
 #include "base/json.h"
 
+typedef struct IqTokenizerFormat IqTokenizerFormat;
+typedef struct IqPipeline IqPipeline;
 typedef struct IqSubwordModel IqSubwordModel;
 
 typedef struct {
     GPtrArray *pieces; /* strings, by id */
     GHashTable *ids;
-    int first_added; /* pieces from here on are never produced from text */
+    int first_added; /* pieces from here on were added; for T5, text never yields them */
     int begin, end;  /* what frames a sequence; `begin` is -1 for the T5 family */
     int pad, unknown;
     cJSON *config; /* tokenizer_config.json */
+    const IqTokenizerFormat *format;
+    IqPipeline *pipeline; /* of a tokenizer.json, else NULL */
     const IqSubwordModel *model;
     void *state;
 } IqTokenizer;
@@ -35,5 +39,7 @@ int iq_tokenizer_add(IqTokenizer *tokenizer, const char *piece);
 /* Marks further pieces, so that a vocabulary of the marked ones splits the words that use only them
  * as before, and any other word into smaller pieces. */
 void iq_tokenizer_complete(const IqTokenizer *tokenizer, bool *keep);
+/* What a marked piece's id becomes in that vocabulary. */
+int iq_tokenizer_kept_id(const bool *keep, int id);
 
 void iq_tokenizer_checksum(const IqTokenizer *tokenizer, GChecksum *checksum);

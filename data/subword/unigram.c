@@ -1,93 +1,94 @@
-/* SentencePiece models, numbered as Transformers numbers them. T5 keeps the model's own ids. XLM-R
- * replaces its first three pieces with four, and appends a mask. */
-#include "base/file.h"
-#include "data/subword/sentencepiece.h"
+/* The unigram model of a tokenizer.json: mark the start of each word, then find the pieces whose
+ * scores have the highest sum. */
+#include "data/subword/characters.h"
+#include "data/subword/json/pipeline.h"
+#include "data/subword/json/steps.h"
 #include "data/subword/subword_model.h"
 
+#include <math.h>
+
+#define WORD_START "▁"
+
+enum {
+    UNKNOWN_PENALTY = 10 /* below the lowest score */
+};
+
 typedef struct {
-    GBytes *file;
-    IqSentencePiece *processor;
-    int shift; /* from the model's ids to ours */
+    GArray *scores; /* double, by id */
+    double lowest_score;
+    int longest; /* bytes */
+    bool splits_at_white_space;
 } Unigram;
 
 static void unigram_free(void *state)
 {
     Unigram *unigram = state;
-    iq_sentencepiece_free(unigram->processor);
-    g_bytes_unref(unigram->file);
+    g_array_unref(unigram->scores);
     g_free(unigram);
 }
 
-/* Appends the model's pieces from `first` on. */
-static bool load_pieces(IqTokenizer *tokenizer, const char *folder, int first, GError **error)
+static bool read_pre_tokenizer(Unigram *unigram, const cJSON *stage, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
-    Unigram *unigram = tokenizer->state = g_new0(Unigram, 1);
-    if (!(unigram->file = iq_map_file(path, error)))
+    static const char *const types[] = {"WhitespaceSplit", "Metaspace", NULL};
+    g_autoptr(GPtrArray) steps = iq_steps_list(stage);
+    unigram->splits_at_white_space = steps->len > 1;
+    return iq_pre_tokenizer_require(steps, types + !unigram->splits_at_white_space, error) &&
+           iq_step_require(steps->pdata[steps->len - 1],
+                           "{'replacement': '" WORD_START "', 'prepend_scheme': 'always', "
+                           "'add_prefix_space': true, 'split': true}",
+                           error);
+}
+
+static bool add_piece(IqTokenizer *tokenizer, const cJSON *pair)
+{
+    Unigram *unigram = tokenizer->state;
+    const char *piece = cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0));
+    double score = cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 1));
+    if (!piece || strlen(piece) > IQ_LONGEST_PIECE || !isfinite(score))
         return false;
-    unigram->processor = iq_sentencepiece_new(g_bytes_get_data(unigram->file, NULL),
-                                              g_bytes_get_size(unigram->file));
-    if (!unigram->processor)
-        return iq_fail_input(error, "%s: not a SentencePiece model, or truncated", path);
-    unigram->shift = iq_len(tokenizer->pieces) - first;
-    for (int id = first; id < iq_sentencepiece_size(unigram->processor); id++)
-        iq_tokenizer_append(tokenizer, iq_sentencepiece_piece(unigram->processor, id));
-    tokenizer->first_added = iq_len(tokenizer->pieces);
+    iq_tokenizer_append(tokenizer, piece);
+    g_array_append_val(unigram->scores, score);
+    unigram->lowest_score = MIN(unigram->lowest_score, score);
+    unigram->longest = MAX(unigram->longest, (int)strlen(piece));
     return true;
 }
 
-static bool load_t5(IqTokenizer *tokenizer, const char *folder, GError **error)
+static bool from_json(IqTokenizer *tokenizer, const cJSON *model, const cJSON *pre_tokenizer,
+                      GError **error)
 {
-    return load_pieces(tokenizer, folder, 0, error) &&
-           iq_added_tokens_load(tokenizer, folder, error);
-}
-
-static bool load_xlmr(IqTokenizer *tokenizer, const char *folder, GError **error)
-{
-    static const char *const specials[] = {"<s>", "<pad>", "</s>", "<unk>"};
-    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
-        iq_tokenizer_append(tokenizer, specials[i]);
-    if (!load_pieces(tokenizer, folder, 3, error))
+    Unigram *unigram = tokenizer->state = g_new(Unigram, 1);
+    *unigram = (Unigram){g_array_new(FALSE, FALSE, sizeof(double)), INFINITY};
+    if (!read_pre_tokenizer(unigram, pre_tokenizer, error) ||
+        !iq_step_require(model, "{'byte_fallback': false}", error))
         return false;
-    iq_tokenizer_append(tokenizer, "<mask>");
-    return true;
+    const cJSON *vocabulary = iq_json_get(model, "vocab"), *pair;
+    cJSON_ArrayForEach (pair, vocabulary)
+        if (!add_piece(tokenizer, pair))
+            return iq_fail_input(error, "piece %d must be a text of at most %d bytes and a score",
+                                 iq_len(tokenizer->pieces), IQ_LONGEST_PIECE);
+    tokenizer->unknown = iq_json_index(model, "unk_id", G_MAXINT);
+    return tokenizer->unknown < iq_len(tokenizer->pieces) ||
+           iq_fail_input(error, "\"unk_id\" must be the id of a piece");
 }
 
-static bool belong_swapped(const char *first, const char *second)
+static void to_json(const IqTokenizer *tokenizer, const bool *keep, cJSON *model)
 {
-    if (*first != *second || strlen(first) <= strlen(second))
-        return false;
-    g_autofree char *given = g_strconcat(first, second, NULL),
-                    *swapped = g_strconcat(second, first, NULL);
-    return g_str_equal(given, swapped);
-}
-
-/* "--" + "-" and "-" + "--" score the same. SentencePiece leaves the choice to rounding, and
- * Transformers puts the longer piece last. */
-static void break_ties(const IqTokenizer *tokenizer, int *ids, int count)
-{
-    for (int i = 1; i < count; i++) {
-        int id = ids[i], place = i;
-        for (; place > 0 && belong_swapped(tokenizer->pieces->pdata[ids[place - 1]],
-                                           tokenizer->pieces->pdata[id]);
-             place--)
-            ids[place] = ids[place - 1];
-        ids[place] = id;
+    const Unigram *unigram = tokenizer->state;
+    cJSON *vocabulary = cJSON_AddArrayToObject(model, "vocab");
+    for (int id = 0; id < iq_len(unigram->scores); id++) {
+        if (!keep[id])
+            continue;
+        char score[G_ASCII_DTOSTR_BUF_SIZE]; /* cJSON would round it, and so break ties */
+        g_ascii_dtostr(score, sizeof score, g_array_index(unigram->scores, double, id));
+        cJSON *pair = cJSON_CreateArray();
+        cJSON_AddItemToArray(pair, cJSON_CreateString(tokenizer->pieces->pdata[id]));
+        cJSON_AddItemToArray(pair, cJSON_CreateRaw(score));
+        cJSON_AddItemToArray(vocabulary, pair);
     }
 }
 
-static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
-{
-    const Unigram *unigram = tokenizer->state;
-    int first = iq_len(ids);
-    iq_sentencepiece_encode(unigram->processor, word, ids);
-    for (int *id = iq_ints(ids), i = first; unigram->shift && i < iq_len(ids); i++)
-        id[i] = id[i] == 0 ? tokenizer->unknown : id[i] + unigram->shift;
-    break_ties(tokenizer, iq_ints(ids) + first, iq_len(ids) - first);
-}
-
 /* Pieces in angle brackets are bytes and sentinels. */
-static void complete(const IqTokenizer *tokenizer, bool *keep)
+void iq_unigram_complete(const IqTokenizer *tokenizer, bool *keep)
 {
     for (int id = 0; id < iq_len(tokenizer->pieces); id++) {
         const char *piece = tokenizer->pieces->pdata[id];
@@ -96,66 +97,78 @@ static void complete(const IqTokenizer *tokenizer, bool *keep)
     }
 }
 
-static guint64 read_varint(const guint8 **cursor, const guint8 *end)
+/* The best way to some byte of a word, by its last piece. */
+typedef struct {
+    double score;
+    int id, size; /* the size is 0 until there is a way */
+} Path;
+
+/* Of equal ways the first stays, whose last piece is the longest. */
+static void offer(Path *from, int id, int size, double score)
 {
-    guint64 value = 0;
-    for (int shift = 0; *cursor < end && shift < 64; shift += 7) {
-        value |= (guint64)(**cursor & 0x7F) << shift;
-        if (*(*cursor)++ < 0x80)
-            break;
+    Path path = {from->score + score, id, size};
+    if (from[size].size == 0 || path.score > from[size].score)
+        from[size] = path;
+}
+
+/* Extends the way to `text` by each piece that starts there. */
+static void extend(const IqTokenizer *tokenizer, char *text, Path *from)
+{
+    const Unigram *unigram = tokenizer->state;
+    int character = (int)(g_utf8_next_char(text) - text);
+    bool is_known = false;
+    for (char *end = text; *end && end - text < unigram->longest;) {
+        end = g_utf8_next_char(end);
+        int id = iq_find_slice(tokenizer->ids, text, end);
+        if (id < 0 || id >= iq_len(unigram->scores) || iq_pipeline_reserves(tokenizer, id))
+            continue;
+        offer(from, id, (int)(end - text), g_array_index(unigram->scores, double, id));
+        is_known |= end - text == character;
     }
-    return value;
+    if (!is_known)
+        offer(from, tokenizer->unknown, character, unigram->lowest_score - UNKNOWN_PENALTY);
 }
 
-/* The file is a protocol buffer whose fields are all messages, each with its length, and whose
- * field 1 lists the pieces. The library offers no way to edit it. */
-static GByteArray *filter_pieces(const Unigram *unigram, const bool *keep)
+/* Encodes and empties `word`. Unknown characters in a row become one piece. */
+static void flush(const IqTokenizer *tokenizer, GString *word, GArray *ids)
 {
-    enum {
-        PIECE_KEY = 1 << 3 | 2
-    };
-    gsize size;
-    const guint8 *cursor = g_bytes_get_data(unigram->file, &size), *end = cursor + size;
-    GByteArray *kept = g_byte_array_new();
-    for (int id = unigram->shift; cursor < end;) {
-        const guint8 *field = cursor;
-        guint64 key = read_varint(&cursor, end);
-        guint64 length = read_varint(&cursor, end);
-        cursor += MIN(length, (guint64)(end - cursor));
-        if (key != PIECE_KEY || keep[id++])
-            g_byte_array_append(kept, field, cursor - field);
+    g_autofree Path *paths = g_new0(Path, word->len + 1);
+    for (char *at = word->str; *at; at = g_utf8_next_char(at))
+        extend(tokenizer, at, &paths[at - word->str]);
+    g_autoptr(GArray) backwards = iq_ints_new();
+    int later = -1;
+    for (const Path *path = paths + word->len; path > paths; later = path->id, path -= path->size)
+        if (path->id != tokenizer->unknown || later != tokenizer->unknown)
+            iq_ints_push(backwards, path->id);
+    for (int i = iq_len(backwards) - 1; i >= 0; i--)
+        iq_ints_push(ids, iq_ints(backwards)[i]);
+    g_string_truncate(word, 0);
+}
+
+static void encode(const IqTokenizer *tokenizer, const char *text, GArray *ids)
+{
+    const Unigram *unigram = tokenizer->state;
+    const gunichar word_start = g_utf8_get_char(WORD_START);
+    g_autoptr(GString) word = g_string_new(NULL);
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        bool is_dropped = unigram->splits_at_white_space && iq_is_white_space(c);
+        bool is_start = c == ' ' || c == word_start;
+        if (is_dropped || is_start)
+            flush(tokenizer, word, ids);
+        if (!is_dropped && word->len == 0)
+            g_string_append(word, WORD_START);
+        if (!is_dropped && !is_start)
+            g_string_append_unichar(word, c);
     }
-    return kept;
+    flush(tokenizer, word, ids);
 }
 
-static bool save(const IqTokenizer *tokenizer, const bool *keep, const char *folder, GError **error)
-{
-    g_autoptr(GByteArray) file = filter_pieces(tokenizer->state, keep);
-    g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
-    return iq_write_file(path, file->data, file->len, error);
-}
-
-const IqSubwordModel iq_t5_unigram = {
-    .file = "spiece.model",
-    .end = "</s>",
-    .pad = "<pad>",
-    .unknown = "<unk>",
-    .load = load_t5,
-    .save = save,
-    .complete = complete,
-    .encode = encode,
-    .free = unigram_free,
-};
-
-const IqSubwordModel iq_xlmr_unigram = {
-    .file = "sentencepiece.bpe.model",
-    .begin = "<s>",
-    .end = "</s>",
-    .pad = "<pad>",
-    .unknown = "<unk>",
-    .load = load_xlmr,
-    .save = save,
-    .complete = complete,
+const IqSubwordModel iq_unigram = {
+    .type = "Unigram",
+    .from_json = from_json,
+    .to_json = to_json,
+    .complete = iq_unigram_complete,
     .encode = encode,
     .free = unigram_free,
 };

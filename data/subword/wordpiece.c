@@ -1,6 +1,8 @@
 /* BERT's tokenizer: clean the word, cut it at punctuation, then take the longest piece each time.
  */
 #include "base/file.h"
+#include "data/subword/characters.h"
+#include "data/subword/json/steps.h"
 #include "data/subword/subword_model.h"
 
 enum {
@@ -9,17 +11,15 @@ enum {
 
 static const char continuation[] = "##";
 
-typedef struct {
-    bool lower_case, strip_accents, isolate_ideographs;
-} Options;
-
+/* The state is how to clean a word. A tokenizer.json has none, since its normalizer does that. */
 static bool load(IqTokenizer *tokenizer, const char *folder, GError **error)
 {
-    Options *options = tokenizer->state = g_new(Options, 1);
+    tokenizer->model = &iq_wordpiece;
+    IqBertCleaning *options = tokenizer->state = g_new0(IqBertCleaning, 1);
     options->lower_case = iq_json_bool(tokenizer->config, "do_lower_case", true);
     options->strip_accents = iq_json_bool(tokenizer->config, "strip_accents", options->lower_case);
     options->isolate_ideographs = iq_json_bool(tokenizer->config, "tokenize_chinese_chars", true);
-    g_autofree char *path = g_build_filename(folder, tokenizer->model->file, NULL);
+    g_autofree char *path = g_build_filename(folder, tokenizer->format->file, NULL);
     g_autoptr(GPtrArray) lines = iq_read_lines(path, error);
     for (int i = 0; lines && i < iq_len(lines); i++)
         iq_tokenizer_append(tokenizer, lines->pdata[i]);
@@ -32,7 +32,25 @@ static bool save(const IqTokenizer *tokenizer, const bool *keep, const char *fol
     for (int id = 0; id < iq_len(tokenizer->pieces); id++)
         if (keep[id])
             g_string_append_printf(text, "%s\n", (const char *)tokenizer->pieces->pdata[id]);
-    return iq_write_text(folder, tokenizer->model->file, text->str, error);
+    return iq_write_text(folder, tokenizer->format->file, text->str, error);
+}
+
+static bool from_json(IqTokenizer *tokenizer, const cJSON *model, const cJSON *pre_tokenizer,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) steps = iq_steps_list(pre_tokenizer);
+    if (!iq_pre_tokenizer_require(steps, (const char *[]){"BertPreTokenizer", NULL}, error) ||
+        !iq_step_require(
+            model, "{'continuing_subword_prefix': '##', 'max_input_chars_per_word': 100}", error) ||
+        !iq_vocabulary_from_json(tokenizer, iq_json_get(model, "vocab"), error))
+        return false;
+    tokenizer->unknown = iq_tokenizer_find(tokenizer, iq_json_string(model, "unk_token", "[UNK]"));
+    return tokenizer->unknown >= 0 || iq_fail_input(error, "\"unk_token\" must be a piece");
+}
+
+static void to_json(const IqTokenizer *tokenizer, const bool *keep, cJSON *model)
+{
+    iq_json_set(model, "vocab", iq_vocabulary_to_json(tokenizer, keep));
 }
 
 static void complete(const IqTokenizer *tokenizer, bool *keep)
@@ -41,30 +59,6 @@ static void complete(const IqTokenizer *tokenizer, bool *keep)
         const char *piece = tokenizer->pieces->pdata[id];
         keep[id] |= iq_piece_is_character(piece, continuation) || g_str_equal(piece, "[MASK]");
     }
-}
-
-static bool is_space(gunichar c)
-{
-    return c == '\t' || c == '\n' || c == '\r' || (g_unichar_isspace(c) && !g_unichar_iscntrl(c));
-}
-
-static bool is_dropped(const Options *options, gunichar c)
-{
-    GUnicodeType type = g_unichar_type(c);
-    return c == 0xFFFD || type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
-           type == G_UNICODE_PRIVATE_USE ||
-           (options->strip_accents && type == G_UNICODE_NON_SPACING_MARK);
-}
-
-static bool is_ideograph(gunichar c)
-{
-    static const gunichar blocks[][2] = {{0x3400, 0x4DBF},   {0x4E00, 0x9FFF},   {0xF900, 0xFAFF},
-                                         {0x20000, 0x2A6DF}, {0x2A700, 0x2B81F}, {0x2B920, 0x2CEAF},
-                                         {0x2F800, 0x2FA1F}};
-    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
-        if (c >= blocks[i][0] && c <= blocks[i][1])
-            return true;
-    return false;
 }
 
 /* Beyond ASCII, symbols count as letters. */
@@ -83,7 +77,7 @@ static int take_piece(const IqTokenizer *tokenizer, const GString *run, const ch
     g_string_append(piece, *start);
     while (piece->len > prefix) {
         int id = iq_tokenizer_find(tokenizer, piece->str);
-        if (id >= 0) {
+        if (id >= 0 && id < iq_model_size(tokenizer)) {
             *start += piece->len - prefix;
             return id;
         }
@@ -107,19 +101,18 @@ static void flush(const IqTokenizer *tokenizer, GString *run, GArray *ids)
     g_string_truncate(run, 0);
 }
 
-static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
+static void encode(const IqTokenizer *tokenizer, const char *text, GArray *ids)
 {
-    const Options *options = tokenizer->state;
-    g_autofree char *decomposed =
-        options->strip_accents ? g_utf8_normalize(word, -1, G_NORMALIZE_NFD) : NULL;
+    const IqBertCleaning *options = tokenizer->state;
+    g_autofree char *clean = options ? iq_bert_clean(*options, text) : NULL;
     g_autoptr(GString) run = g_string_new(NULL);
-    for (const char *at = decomposed ? decomposed : word; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = clean ? clean : text; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        bool alone = is_punctuation(c) || (options->isolate_ideographs && is_ideograph(c));
-        if (alone || is_space(c))
+        bool alone = is_punctuation(c), is_space = iq_is_white_space(c);
+        if (alone || is_space)
             flush(tokenizer, run, ids);
-        if (!is_space(c) && !is_dropped(options, c))
-            g_string_append_unichar(run, options->lower_case ? g_unichar_tolower(c) : c);
+        if (!is_space)
+            g_string_append_unichar(run, c);
         if (alone)
             flush(tokenizer, run, ids);
     }
@@ -127,14 +120,23 @@ static void encode(const IqTokenizer *tokenizer, const char *word, GArray *ids)
 }
 
 const IqSubwordModel iq_wordpiece = {
+    .type = "WordPiece",
+    .from_json = from_json,
+    .to_json = to_json,
+    .complete = complete,
+    .encode = encode,
+    .free = g_free,
+};
+
+const IqTokenizerFormat iq_bert_format = {
     .file = "vocab.txt",
+    .classes = (const char *const[]){"Bert", "ConvBert", "DistilBert", "DPRContextEncoder",
+                                     "DPRQuestionEncoder", "Electra", "LayoutLM", "MobileBert",
+                                     "SqueezeBert", NULL},
     .begin = "[CLS]",
     .end = "[SEP]",
     .pad = "[PAD]",
     .unknown = "[UNK]",
     .load = load,
     .save = save,
-    .complete = complete,
-    .encode = encode,
-    .free = g_free,
 };

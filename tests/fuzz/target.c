@@ -7,6 +7,7 @@
 #include "data/import/import.h"
 #include "data/parse/conll.h"
 #include "data/reader.h"
+#include "data/subword/tokenizer.h"
 #include "data/writer.h"
 #include "model/weights/weights.h"
 #include "statements/details.h"
@@ -116,6 +117,23 @@ static void fuzz_weights(const uint8_t *data, size_t size)
     }
 }
 
+static void fuzz_tokenizer(const uint8_t *data, size_t size)
+{
+    g_autofree char *stored = store("json", data, size);
+    g_autofree char *path = g_build_filename(folder, "tokenizer.json", NULL);
+    unlink(path);
+    g_autoptr(IqTokenizer) tokenizer =
+        rename(stored, path) == 0 ? iq_tokenizer_load(folder, NULL) : NULL;
+    if (!tokenizer)
+        return;
+    g_autoptr(GArray) ids = iq_ints_new();
+    iq_tokenizer_encode(tokenizer, "abe\u0301  ba<x>▁日™© ", ids);
+    g_autofree bool *keep = g_new0(bool, tokenizer->pieces->len);
+    for (int i = 0; i < iq_len(ids); i++)
+        keep[iq_ints(ids)[i]] = true;
+    iq_tokenizer_complete(tokenizer, keep);
+}
+
 static void ignore(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                    G_GNUC_UNUSED const char *message, G_GNUC_UNUSED void *context)
 {
@@ -143,6 +161,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_weights(data, size);
     else if (g_str_equal(parser, "conll"))
         fuzz_parses(data, size);
+    else if (g_str_equal(parser, "tokenizer"))
+        fuzz_tokenizer(data, size);
     else if (iq_importer_find(parser))
         fuzz_importer(data, size);
     else

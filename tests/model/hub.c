@@ -212,8 +212,7 @@ TEST(no_weights_are_fetched_for_a_model_that_cannot_be_used)
           "needs the model type t5");
     const char *const configs[][2] = {
         {"{'model_type': 'gpt2'}", "no method takes the model type \"gpt2\""},
-        {"{'model_type': 'camembert'}", "CamemBERT"},
-        {"{'model_type': 'roberta', 'tokenizer_class': 'CamembertTokenizer'}", "CamemBERT"}};
+        {"{'model_type': 'bert', 'tokenizer_class': 'HerbertTokenizerFast'}", "Herbert"}};
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
         iq_remove_tree("cache");
         test_write(FILES "config.json", test_json(configs[i][0]));
@@ -221,6 +220,10 @@ TEST(no_weights_are_fetched_for_a_model_that_cannot_be_used)
     }
     RUN("rm -r cache " FILES "vocab.txt");
     FAILS(fetch(NAME, ERROR), "no tokenizer of a kind that inquit reads");
+    iq_remove_tree("cache");
+    test_write(FILES "config.json", test_json("{'model_type': 'modernbert'}"));
+    test_write(FILES "tokenizer.json", test_json("{'normalizer': {'type': 'Nmt'}}"));
+    FAILS(fetch(NAME, ERROR), "the normalizer \"Nmt\"");
     CHECK(!strstr(server->requests->str, "pytorch_model"));
 }
 
