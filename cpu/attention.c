@@ -17,14 +17,34 @@ typedef struct {
     void *keys, *values;
     float *mask, *scores;
     CpuRows weights;
+    int reach;
+    float *turns; /* for each position, half a head of cosines and as many sines; or NULL */
 } Room;
+
+_Static_assert(AT_JOINT_MULTIPLE % CPU_STRIP == 0, "keys and values must start a strip");
 
 static int depth_for(int length)
 {
     return cpu_round_up(length, 2 * CPU_STRIP) / 2;
 }
 
-static Room make_room(Scope *s, int width, ptrdiff_t stride, int longest)
+/* In double, so that no mathematical library's last bit shows. */
+static float *list_turns(Scope *s, double base, int width, int longest)
+{
+    float *turns = cpu_scratch(s, sizeof(float) * longest * width);
+    for (int i = 0, half = width / 2; turns && i < half; i++) {
+        double rate = pow(base, -(double)i / half);
+        for (int t = 0; t < longest; t++) {
+            float *row = turns + (ptrdiff_t)t * width;
+            row[i] = (float)cos(t * rate);
+            row[half + i] = (float)sin(t * rate);
+        }
+    }
+    return turns;
+}
+
+static Room make_room(Scope *s, const AtAttention *attention, int width, ptrdiff_t stride,
+                      int longest)
 {
     size_t padded = (size_t)2 * depth_for(longest);
     Room room = {width, stride, cpu_input(s, cpu_short_coding(width), CPU_STRIP)};
@@ -34,6 +54,9 @@ static Room make_room(Scope *s, int width, ptrdiff_t stride, int longest)
     room.scores = cpu_scratch(s, sizeof(float) * QUERIES_AT_ONCE * padded);
     room.weights.groups = cpu_scratch(s, sizeof(int32_t) * QUERIES_AT_ONCE * depth_for(longest));
     room.weights.scales = cpu_scratch(s, sizeof(float) * QUERIES_AT_ONCE);
+    room.reach = attention->reach;
+    room.turns =
+        attention->rotary_base != 0 ? list_turns(s, attention->rotary_base, width, longest) : NULL;
     return room;
 }
 
@@ -45,6 +68,30 @@ static void mask_padding(const Room *room, int length)
         room->mask[key] = key < length ? 0 : -INFINITY;
     for (ptrdiff_t query = 0; query < QUERIES_AT_ONCE; query++)
         memcpy(room->scores + query * padded, room->mask, padded * sizeof(float));
+}
+
+/* For `count` queries from `first`. */
+static void mask_far_keys(const Room *room, CpuBlock scores, int first, int count, int length)
+{
+    for (int query = first; query < first + count; query++, scores.values += scores.stride) {
+        for (int key = 0; key < query - room->reach; key++)
+            scores.values[key] = -INFINITY;
+        for (int key = query + room->reach + 1; key < length; key++)
+            scores.values[key] = -INFINITY;
+    }
+}
+
+static void rotate(const Room *room, float *x, int length)
+{
+    int half = room->width / 2;
+    for (ptrdiff_t t = 0; t < length; t++, x += room->stride) {
+        const float *cosines = room->turns + t * room->width, *sines = cosines + half;
+        for (int i = 0; i < half; i++) {
+            float first = x[i], second = x[half + i];
+            x[i] = first * cosines[i] - second * sines[i];
+            x[half + i] = second * cosines[i] + first * sines[i];
+        }
+    }
 }
 
 /* Their scales also hold the scores' own, and the step from base e to base 2. */
@@ -75,6 +122,10 @@ static void attend(const Room *room, float *x, int length, CpuBlock result)
 {
     const CpuKernels *kernels = cpu_kernels();
     ptrdiff_t third = room->stride / 3;
+    if (room->turns) {
+        rotate(room, x, length);
+        rotate(room, x + third, length);
+    }
     CpuColumns keys = encode_keys(room, x + third, length);
     CpuColumns values = cpu_columns_in(room->values, room->width, depth_for(length), true);
     kernels->columns_to_shorts((CpuBlock){x + 2 * third, room->width, room->stride}, length,
@@ -87,6 +138,8 @@ static void attend(const Room *room, float *x, int length, CpuBlock result)
         CpuRows queries =
             cpu_encode(&room->input, x + first * room->stride, room->stride, weights.count, false);
         kernels->multiply(queries, keys, room->mask, scores);
+        if (room->reach > 0)
+            mask_far_keys(room, scores, first, weights.count, length);
         kernels->softmax((CpuBlock){room->scores, padded, padded}, peak_bits_for(length), weights);
         kernels->multiply(weights, values, NULL, result);
         result.values += weights.count * result.stride;
@@ -102,26 +155,38 @@ static int band_for(int width, int heads)
     return band;
 }
 
-Tensor cpu_atg_self_attention(Scope *outer, Tensor x, const AtLinear projections[3],
-                              Tensor sequences, int heads, double dropout)
+static bool get_projections(const AtAttention *attention, int width, CpuLinear layers[3])
+{
+    bool joint = !at_defined(attention->projections[1].weight);
+    for (int i = 0; i < 3; i++) {
+        CpuLinear layer = cpu_get_linear(attention->projections[joint ? 0 : i], width);
+        if (!cpu_require(joint ? layer.weight.count == 3 * width && width % CPU_STRIP == 0
+                               : layer.weight.count == width,
+                         "attention that keeps its width"))
+            return false;
+        layers[i] = cpu_linear_from(layer, joint ? i * width : 0);
+    }
+    return true;
+}
+
+Tensor cpu_atg_self_attention(Scope *outer, Tensor x, const AtAttention *attention,
+                              Tensor sequences, double dropout)
 {
     SCOPE(s);
     const CpuValue *input = cpu_get(x, CPU_FLOATS);
     const CpuValue *lengths = input ? cpu_get_lengths(sequences, input->rows) : NULL;
     if (!lengths)
         return NO_TENSOR;
-    int width = input->columns, longest = 0;
+    int width = input->columns, heads = attention->heads, longest = 0;
     CpuLinear layers[3];
-    for (int i = 0; i < 3; i++) {
-        layers[i] = cpu_get_linear(projections[i], width);
-        if (!cpu_require(layers[i].weight.count == width && width % heads == 0 && dropout == 0,
-                         "attention that keeps its width, without dropout"))
-            return NO_TENSOR;
-    }
+    if (!get_projections(attention, width, layers) ||
+        !cpu_require(width % (attention->rotary_base != 0 ? 2 * heads : heads) == 0 && dropout == 0,
+                     "whole heads, and no dropout"))
+        return NO_TENSOR;
     for (int n = 0; n < lengths->columns; n++)
         longest = lengths->ints[n] > longest ? lengths->ints[n] : longest;
     int band = band_for(width, heads);
-    Room room = make_room(s, width / heads, (ptrdiff_t)3 * band, longest);
+    Room room = make_room(s, attention, width / heads, (ptrdiff_t)3 * band, longest);
     CpuInput encoder = cpu_input(s, layers[0].coding, longest);
     float *projected = cpu_scratch(s, sizeof(float) * longest * room.stride);
     Tensor result;

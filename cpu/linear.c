@@ -133,14 +133,20 @@ CpuLinear cpu_get_linear(AtLinear layer, int inputs)
                        at_defined(layer.bias) ? cpu_get_vector(layer.bias, weight->rows) : NULL};
 }
 
+CpuLinear cpu_linear_from(CpuLinear layer, int column)
+{
+    layer.weight.groups += (ptrdiff_t)column * layer.weight.depth;
+    layer.weight.scales += column;
+    layer.weight.offsets += column;
+    layer.weight.count -= column;
+    layer.bias = layer.bias ? layer.bias + column : NULL;
+    return layer;
+}
+
 void cpu_multiply_from(CpuRows rows, const CpuLinear *layer, int column, CpuBlock result)
 {
-    CpuColumns weight = layer->weight;
-    weight.groups += (ptrdiff_t)column * weight.depth;
-    weight.scales += column;
-    weight.offsets += column;
-    weight.count -= column;
-    cpu_kernels()->multiply(rows, weight, layer->bias ? layer->bias + column : NULL, result);
+    CpuLinear rest = cpu_linear_from(*layer, column);
+    cpu_kernels()->multiply(rows, rest.weight, rest.bias, result);
 }
 
 void cpu_project(const float *x, int count, const CpuLinear *layer, float *result)
@@ -170,14 +176,14 @@ Tensor cpu_atg_linear(Scope *s, Tensor x, Tensor weight, Tensor bias)
 }
 
 /* The wide hidden layer exists only for a few rows at a time. */
-Tensor cpu_atg_feed_forward(Scope *outer, Tensor x, AtLinear expand, AtLinear contract)
+Tensor cpu_atg_feed_forward(Scope *outer, Tensor x, AtLinear expand, AtLinear contract, bool gated)
 {
     SCOPE(s);
     const CpuValue *input = cpu_get(x, CPU_FLOATS);
     if (!input)
         return NO_TENSOR;
     CpuLinear first = cpu_get_linear(expand, input->columns);
-    CpuLinear second = cpu_get_linear(contract, first.weight.count);
+    CpuLinear second = cpu_get_linear(contract, first.weight.count / (gated ? 2 : 1));
     int inner = first.weight.count, width = second.weight.count;
     CpuInput narrow = cpu_input(s, first.coding, HIDDEN_ROWS_AT_ONCE);
     CpuInput wide = cpu_input(s, second.coding, HIDDEN_ROWS_AT_ONCE);
@@ -190,7 +196,11 @@ Tensor cpu_atg_feed_forward(Scope *outer, Tensor x, AtLinear expand, AtLinear co
         int count = cpu_min(input->rows - row, HIDDEN_ROWS_AT_ONCE);
         CpuRows rows = cpu_encode(&narrow, cpu_row(input, row), input->columns, count, false);
         cpu_kernels()->multiply(rows, first.weight, first.bias, hidden);
-        rows = cpu_encode(&wide, hidden.values, hidden.stride, count, true);
+        for (ptrdiff_t r = 0; gated && r < count; r++) {
+            float *values = hidden.values + r * hidden.stride;
+            cpu_kernels()->gated_gelu(values, values + inner / 2, inner / 2);
+        }
+        rows = cpu_encode(&wide, hidden.values, hidden.stride, count, !gated);
         cpu_kernels()->multiply(rows, second.weight, second.bias,
                                 (CpuBlock){output + (ptrdiff_t)row * width, width, width});
     }

@@ -36,7 +36,9 @@ typedef struct {
 
 /* The bias may be NO_TENSOR. */
 CpuLinear cpu_get_linear(AtLinear layer, int inputs);
-/* As many outputs as `result` has columns, from `column`, which starts a strip. */
+/* The layer without its outputs before `column`, which starts a strip. */
+CpuLinear cpu_linear_from(CpuLinear layer, int column);
+/* As many of those as `result` has columns. */
 void cpu_multiply_from(CpuRows rows, const CpuLinear *layer, int column, CpuBlock result);
 /* Applies the layer to `count` rows. */
 void cpu_project(const float *x, int count, const CpuLinear *layer, float *result);

@@ -177,18 +177,19 @@ Tensor cpu_atg_sigmoid(Scope *s, Tensor x)
 Tensor cpu_atg_normalize_sum(Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias,
                              double epsilon)
 {
-    const CpuValue *left = cpu_get(a, CPU_FLOATS), *right = cpu_get(b, CPU_FLOATS);
+    const CpuValue *left = cpu_get(a, CPU_FLOATS),
+                   *right = at_defined(b) ? cpu_get(b, CPU_FLOATS) : left;
     if (!cpu_require(left->rows == right->rows && left->columns == right->columns,
                      "terms of one shape"))
         return NO_TENSOR;
     const float *factors = cpu_get_vector(weight, left->columns);
-    const float *offsets = cpu_get_vector(bias, left->columns);
+    const float *offsets = at_defined(bias) ? cpu_get_vector(bias, left->columns) : NULL;
     Tensor result;
     const CpuValue *output = new_like(s, left, &result);
     for (int row = 0; output && row < left->rows; row++) {
         float *sum = cpu_row(output, row);
-        cpu_kernels()->sum((const float *[]){cpu_row(left, row), cpu_row(right, row)}, 2,
-                           left->columns, sum);
+        cpu_kernels()->sum((const float *[]){cpu_row(left, row), cpu_row(right, row)},
+                           at_defined(b) ? 2 : 1, left->columns, sum);
         cpu_kernels()->layer_norm(sum, left->columns, factors, offsets, (float)epsilon);
     }
     return result;

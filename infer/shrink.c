@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "data/reader.h"
 #include "infer/model.h"
+#include "model/bert/bert.h"
 
 typedef struct {
     IqSource source;
@@ -54,6 +55,25 @@ static bool mark_texts(Job *job, const char *const *paths, GError **error)
     return false;
 }
 
+/* Special tokens that follow the vocabulary, as ModernBERT's do, move down with its end. */
+static bool renumber_specials(Job *job, GError **error)
+{
+    cJSON *member;
+    cJSON_ArrayForEach (member, job->config) {
+        int id = 0;
+        if (!g_str_has_suffix(member->string, "_token_id") || !iq_json_to_index(member, &id) ||
+            id >= iq_len(job->tokenizer->pieces))
+            continue;
+        int kept = iq_tokenizer_kept_id(job->keep, id);
+        if (kept != id && g_str_equal(member->string, "pad_token_id") &&
+            iq_bert_counts_from_padding(job->config))
+            return iq_fail_input(error, "the vocabulary cannot be trimmed: the model's positions "
+                                        "depend on \"pad_token_id\", which would change");
+        cJSON_SetNumberHelper(member, kept);
+    }
+    return true;
+}
+
 static bool choose_pieces(Job *job, const char *const *texts, GError **error)
 {
     int size = iq_len(job->tokenizer->pieces);
@@ -69,14 +89,15 @@ static bool choose_pieces(Job *job, const char *const *texts, GError **error)
             iq_ints_push(job->rows, id);
     iq_json_set(job->config, "vocab_size", cJSON_CreateNumber(job->rows->len));
     g_message("keeping %u of %d pieces", job->rows->len, size);
-    return true;
+    return renumber_specials(job, error);
 }
 
 static bool has_row_for_each_piece(const char *name)
 {
-    return g_regex_match_simple("(^shared|embed_tokens|word_embeddings|(^lm_head|predictions)(\\."
-                                "decoder)?)\\.(weight|bias)$",
-                                name, 0, 0);
+    return g_regex_match_simple(
+        "(^shared|embed_tokens|(word|tok)_embeddings|^decoder|"
+        "(^(generator_)?lm_head|predictions)(\\.decoder)?)\\.(weight|bias)$",
+        name, 0, 0);
 }
 
 static void add_tensor(Job *job, const char *name, Tensor value)

@@ -8,12 +8,18 @@ static IqInit for_inputs(int inputs)
     return (IqInit){0, 1 / sqrt(3.0 * inputs)};
 }
 
+AtLinear iq_unbiased_load(IqLoader *loader, const char *prefix, const char *name, int inputs,
+                          int outputs)
+{
+    g_autofree char *path = g_strconcat(prefix, name, NULL);
+    return (AtLinear){iq_load_weight(loader, path, ".weight", for_inputs(inputs), outputs, inputs)};
+}
+
 AtLinear iq_linear_load(IqLoader *loader, const char *prefix, const char *name, int inputs,
                         int outputs, double bias)
 {
     g_autofree char *path = g_strconcat(prefix, name, NULL);
-    AtLinear layer;
-    layer.weight = iq_load_weight(loader, path, ".weight", for_inputs(inputs), outputs, inputs);
+    AtLinear layer = iq_unbiased_load(loader, prefix, name, inputs, outputs);
     layer.bias = iq_load(loader, path, ".bias", (IqInit){bias, 0}, DIMS(outputs));
     return layer;
 }
@@ -22,7 +28,8 @@ Tensor iq_linear(Scope *outer, AtLinear layer, Tensor x)
 {
     SCOPE(s);
     AtType type = at_type(x);
-    return atg_linear(outer, x, atg_to(s, layer.weight, type), atg_to(s, layer.bias, type));
+    Tensor bias = at_defined(layer.bias) ? atg_to(s, layer.bias, type) : NO_TENSOR;
+    return atg_linear(outer, x, atg_to(s, layer.weight, type), bias);
 }
 
 Tensor iq_look_up(Scope *outer, Tensor table, const GArray *indices, int device)

@@ -6,6 +6,8 @@
 /* A new layer's biases start at `bias`. */
 AtLinear iq_linear_load(IqLoader *loader, const char *prefix, const char *name, int inputs,
                         int outputs, double bias);
+AtLinear iq_unbiased_load(IqLoader *loader, const char *prefix, const char *name, int inputs,
+                          int outputs);
 /* Computes in the type of `x`. */
 Tensor iq_linear(Scope *outer, AtLinear layer, Tensor x);
 

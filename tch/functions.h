@@ -26,8 +26,8 @@
     X(Tensor, atg_normalize_sum, (Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias, double epsilon), (s, a, b, weight, bias, epsilon), of(a)) \
     X(Tensor, atg_linear, (Scope *s, Tensor x, Tensor weight, Tensor bias), (s, x, weight, bias), of(x)) \
     X(Tensor, atg_sequences, (Scope *s, const int *lengths, int count, int device), (s, lengths, count, device), on(device)) \
-    X(Tensor, atg_self_attention, (Scope *s, Tensor x, const AtLinear projections[3], Tensor sequences, int heads, double dropout), (s, x, projections, sequences, heads, dropout), of(x)) \
-    X(Tensor, atg_feed_forward, (Scope *s, Tensor x, AtLinear expand, AtLinear contract), (s, x, expand, contract), of(x)) \
+    X(Tensor, atg_self_attention, (Scope *s, Tensor x, const AtAttention *attention, Tensor sequences, double dropout), (s, x, attention, sequences, dropout), of(x)) \
+    X(Tensor, atg_feed_forward, (Scope *s, Tensor x, AtLinear expand, AtLinear contract, bool gated), (s, x, expand, contract, gated), of(x)) \
     X(Tensor, atg_residual_bilstm, (Scope *s, const AtRows *terms, int count, const AtLstm directions[2], Tensor sequences, double dropout), (s, terms, count, directions, sequences, dropout), of(sequences))
 
 /* Only libtorch has these. */

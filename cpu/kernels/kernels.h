@@ -65,6 +65,8 @@ typedef struct {
     void (*sum)(const float *const *terms, int count, size_t size, float *result);
     void (*sigmoid)(const float *x, size_t size, float *result);
     /* In place. */
+    void (*gated_gelu)(float *x, const float *gates, int size);
+    /* In place. `bias` may be NULL. */
     void (*layer_norm)(float *x, int size, const float *weight, const float *bias, float epsilon);
     /* One step from the gates' inputs [4,size], which may be read up to a strip past their end. */
     void (*lstm_cell)(const float *gates, int size, float *cell, float *state);

@@ -42,6 +42,12 @@ static void sigmoid(const float *x, size_t size, float *result)
         store_some(result + i, logistic(load_some(x + i, left)), left);
 }
 
+static void gated_gelu(float *x, const float *gates, int size)
+{
+    for (int i = 0, left = size; left > 0; i += LANES, left -= LANES)
+        store_some(x + i, gelu(load_some(x + i, left)) * load_some(gates + i, left), left);
+}
+
 /* Of x - centre, or of its squares. There are as many partial sums whatever LANES is. */
 INLINE float mean_of(const float *x, int size, float centre, bool squared)
 {
@@ -77,8 +83,8 @@ static void layer_norm(float *x, int size, const float *weight, const float *bia
     float factor = 1 / sqrtf(mean_of(x, size, mean, true) + epsilon);
     for (int i = 0, left = size; left > 0; i += LANES, left -= LANES) {
         Floats normal = (load_some(x + i, left) - mean) * factor;
-        store_some(x + i, fused(normal, load_some(weight + i, left), load_some(bias + i, left)),
-                   left);
+        Floats offsets = bias ? load_some(bias + i, left) : all(0);
+        store_some(x + i, fused(normal, load_some(weight + i, left), offsets), left);
     }
 }
 
@@ -100,5 +106,5 @@ static void lstm_cell(const float *gates, int size, float *cell, float *state)
 #define KERNELS(name)                                                                              \
     {                                                                                              \
         name, UNSIGNED_BYTES, to_bytes, to_shorts, softmax, columns_to_shorts, multiply, sum,      \
-            sigmoid, layer_norm, lstm_cell                                                         \
+            sigmoid, gated_gelu, layer_norm, lstm_cell                                             \
     }

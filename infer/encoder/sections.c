@@ -178,6 +178,7 @@ void iq_encoder_fingerprint(const IqModel *model, G_GNUC_UNUSED IqPurpose purpos
     iq_checksum_string(checksum, "encoder");
     iq_checksum_data(checksum, facts, sizeof facts);
     iq_checksum_string(checksum, settings->encoder.quotation_marks);
+    iq_bert_checksum(bert, checksum);
     if (encoder->fast_bert)
         iq_checksum_int(checksum, AT_PACKED_FORMAT);
     if (bert->frozen > 0)

@@ -12,7 +12,8 @@ static bool build_fast(IqEncoder *encoder, const IqModel *model, const IqBuild *
         return true;
     IqLoader loader = from->network;
     loader.parameters = encoder->fast_parameters = iq_parameters_new(AT_ENGINE);
-    IqBertOptions options = {encoder->bert->frozen, -1};
+    IqBertOptions options = {encoder->bert->frozen, -1,
+                             .is_lower_part = encoder->bert->frozen < encoder->bert->depth};
     return (encoder->fast_bert = iq_bert_new(from->config, &loader, options, error)) != NULL;
 }
 

@@ -88,7 +88,8 @@ static void tagger_free(void *data)
 static int load_feature(Tagger *tagger, int feature, const cJSON *inventory, IqLoader *loader)
 {
     const cJSON *list = iq_json_get(inventory, feature_names[feature]), *item;
-    int rows = 1, width = feature == LEMMAS ? tagger->encoder.bert->width : CATEGORY_WIDTH;
+    int rows = 1,
+        width = feature == LEMMAS ? tagger->encoder.bert->embedding_width : CATEGORY_WIDTH;
     tagger->rows[feature] = g_hash_table_new(g_str_hash, g_str_equal);
     cJSON_ArrayForEach (item, list)
         if (cJSON_IsString(item))

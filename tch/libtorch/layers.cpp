@@ -1,10 +1,12 @@
 /* libtorch's kernels want sequences padded to one length. They are padded only for those. */
 #include "tch/libtorch/handles.hpp"
 
+#include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/lstm.h>
+#include <ATen/ops/pow.h>
 #include <ATen/ops/zeros.h>
 #include <algorithm>
 #include <c10/core/GradMode.h>
@@ -40,7 +42,42 @@ at::Tensor unpad(const at::Tensor &padded, const at::Tensor &sequences, bool rev
 
 at::Tensor project(const at::Tensor &x, AtLinear layer)
 {
-    return tch::linear(x, get(layer.weight).to(x.dtype()), get(layer.bias).to(x.dtype()));
+    std::optional<at::Tensor> bias = tch::get_optional(layer.bias);
+    return tch::linear(x, get(layer.weight).to(x.dtype()), bias ? bias->to(x.dtype()) : bias);
+}
+
+/* The queries, keys and values. */
+std::vector<at::Tensor> project(const at::Tensor &x, const AtAttention &attention)
+{
+    const AtLinear *layers = attention.projections;
+    if (!at_defined(layers[1].weight))
+        return project(x, layers[0]).chunk(3, 1);
+    return {project(x, layers[0]), project(x, layers[1]), project(x, layers[2])};
+}
+
+/* [N,H,T,d], computed in float32. */
+at::Tensor rotate(const at::Tensor &x, double base)
+{
+    at::TensorOptions floats = x.options().dtype(at::kFloat);
+    at::Tensor rates =
+        at::pow(base, at::arange(0, x.size(3), 2, floats).div(x.size(3))).reciprocal();
+    at::Tensor angles = at::arange(x.size(2), floats).outer(rates);
+    at::Tensor cosines = angles.cos(), sines = angles.sin();
+    std::vector<at::Tensor> halves = x.to(at::kFloat).chunk(2, 3);
+    return at::cat({halves[0].mul(cosines).sub(halves[1].mul(sines)),
+                    halves[1].mul(cosines).add(halves[0].mul(sines))},
+                   3)
+        .to(x.dtype());
+}
+
+/* Where a query sees no key: [N,1,1,T], or [N,1,T,T] with a reach. */
+at::Tensor unseen(const at::Tensor &sequences, int reach)
+{
+    at::Tensor is_padding = sequences[IS_PADDING].view({sequences.size(1), 1, 1, -1});
+    if (reach == 0)
+        return is_padding;
+    at::Tensor positions = at::arange(sequences.size(2), sequences.options());
+    return is_padding.logical_or(positions.sub(positions.unsqueeze(1)).abs().gt(reach));
 }
 
 /* cuDNN warns at every call unless the weights lie in one buffer. */
@@ -98,18 +135,18 @@ Tensor atg_sequences(Scope *s, const int *lengths, int count, int device)
     });
 }
 
-Tensor atg_self_attention(Scope *s, Tensor x, const AtLinear projections[3], Tensor sequences,
-                          int heads, double dropout)
+Tensor atg_self_attention(Scope *s, Tensor x, const AtAttention *attention, Tensor sequences,
+                          double dropout)
 {
     return tch::guard([&] {
         constexpr double masked = -1e9; /* finite, so that a row of them does not give NaN */
-        at::Tensor input = get(x), layout = get(sequences), parts[3]; /* [N,H,T,d] */
-        for (int i = 0; i < 3; i++)
-            parts[i] = pad(project(input, projections[i]), layout, false)
-                           .unflatten(2, {heads, -1})
-                           .transpose(1, 2);
-        at::Tensor mask =
-            layout[IS_PADDING].to(input.dtype()).mul(masked).view({layout.size(1), 1, 1, -1});
+        at::Tensor input = get(x), layout = get(sequences);
+        std::vector<at::Tensor> parts = project(input, *attention);
+        for (at::Tensor &part : parts) /* to [N,H,T,d] */
+            part = pad(part, layout, false).unflatten(2, {attention->heads, -1}).transpose(1, 2);
+        for (int i = 0; i < 2 && attention->rotary_base != 0; i++)
+            parts[i] = rotate(parts[i], attention->rotary_base);
+        at::Tensor mask = unseen(layout, attention->reach).to(input.dtype()).mul(masked);
         at::Tensor mixed = tch::attention(parts[0], parts[1], parts[2], mask, dropout,
                                           1 / std::sqrt(parts[0].size(3)));
         return tch::put(s, unpad(mixed.transpose(1, 2).flatten(2), layout, false, input.size(0)));
@@ -118,13 +155,19 @@ Tensor atg_self_attention(Scope *s, Tensor x, const AtLinear projections[3], Ten
 
 Tensor atg_normalize_sum(Scope *s, Tensor a, Tensor b, Tensor weight, Tensor bias, double epsilon)
 {
-    RETURN_TENSOR(
-        s, at::layer_norm(get(a).add(get(b)), {get(a).size(-1)}, get(weight), get(bias), epsilon));
+    RETURN_TENSOR(s, at::layer_norm(at_defined(b) ? get(a).add(get(b)) : get(a), {get(a).size(-1)},
+                                    get(weight), tch::get_optional(bias), epsilon));
 }
 
-Tensor atg_feed_forward(Scope *s, Tensor x, AtLinear expand, AtLinear contract)
+Tensor atg_feed_forward(Scope *s, Tensor x, AtLinear expand, AtLinear contract, bool gated)
 {
-    RETURN_TENSOR(s, project(at::gelu(project(get(x), expand)), contract));
+    return tch::guard([&] {
+        at::Tensor hidden = project(get(x), expand);
+        if (!gated)
+            return tch::put(s, project(at::gelu(hidden), contract));
+        std::vector<at::Tensor> halves = hidden.chunk(2, 1);
+        return tch::put(s, project(at::gelu(halves[0]).mul(halves[1]), contract));
+    });
 }
 
 Tensor atg_residual_bilstm(Scope *s, const AtRows *terms, int count, const AtLstm directions[2],

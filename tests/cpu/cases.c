@@ -117,33 +117,49 @@ static Tensor linear_with_one_huge_channel(Draw *draw)
                       NO_TENSOR);
 }
 
-static Tensor feed_forward(Draw *draw, int width, int inner)
+static Tensor feed_forward(Draw *draw, int width, int inner, bool gated)
 {
     int rows = between(draw, 1, 130);
-    AtLinear expand = layer(draw, width, inner), contract = layer(draw, inner, width);
-    return atg_feed_forward(draw->scope, matrix(draw, rows, width, 3), expand, contract);
+    AtLinear expand = layer(draw, width, gated ? 2 * inner : inner);
+    AtLinear contract = layer(draw, inner, width);
+    return atg_feed_forward(draw->scope, matrix(draw, rows, width, 3), expand, contract, gated);
 }
 
 static Tensor feed_forward_in_shorts(Draw *draw)
 {
     int width = between(draw, 1, 70);
-    return feed_forward(draw, width, between(draw, 1, 200));
+    return feed_forward(draw, width, between(draw, 1, 200), false);
+}
+
+static Tensor gated_feed_forward(Draw *draw)
+{
+    int width = between(draw, 1, 70);
+    return feed_forward(draw, width, between(draw, 1, 200), true);
 }
 
 static Tensor feed_forward_in_bytes(Draw *draw)
 {
-    return feed_forward(draw, 130, between(draw, 505, 600));
+    return feed_forward(draw, 130, between(draw, 505, 600), false);
 }
 
 static Tensor attention(Draw *draw, int heads, int head_width)
 {
     int width = heads * head_width, rows;
     Tensor layout = sequences(draw, 300, &rows);
-    AtLinear projections[3];
+    AtAttention weights = {.heads = heads};
     for (int i = 0; i < 3; i++)
-        projections[i] = layer(draw, width, width);
-    return atg_self_attention(draw->scope, matrix(draw, rows, width, 2), projections, layout, heads,
-                              0);
+        weights.projections[i] = layer(draw, width, width);
+    return atg_self_attention(draw->scope, matrix(draw, rows, width, 2), &weights, layout, 0);
+}
+
+static Tensor near_rotary_attention(Draw *draw)
+{
+    int width = AT_JOINT_MULTIPLE * between(draw, 1, 8), rows;
+    Tensor layout = sequences(draw, 150, &rows);
+    AtAttention weights = {{{layer(draw, width, 3 * width).weight}}, .rotary_base = 100};
+    weights.heads = 1 << between(draw, 0, 2);
+    weights.reach = between(draw, 1, 30);
+    return atg_self_attention(draw->scope, matrix(draw, rows, width, 2), &weights, layout, 0);
 }
 
 static Tensor attention_of_any_width(Draw *draw)
@@ -178,6 +194,8 @@ static Tensor layer_norm(Draw *draw)
     int width = between(draw, 2, 200);
     Tensor weight = vector(draw, width), bias = vector(draw, width);
     Tensor x = matrix(draw, 5, width, 30);
+    if (width % 2 == 0)
+        return atg_normalize_sum(draw->scope, x, NO_TENSOR, weight, NO_TENSOR, 1e-5);
     return atg_normalize_sum(draw->scope, x, matrix(draw, 5, width, 3), weight, bias, 1e-5);
 }
 
@@ -199,8 +217,10 @@ const Case cases[] = {
     {"linear with one huge channel", linear_with_one_huge_channel, 0.12}, /* 0.4 unrotated */
     {"feed-forward in shorts", feed_forward_in_shorts, 1e-3},
     {"feed-forward in bytes", feed_forward_in_bytes, 0.02},
+    {"gated feed-forward", gated_feed_forward, 1e-3},
     {"attention of any width", attention_of_any_width, 4e-3},
     {"attention in two bands", attention_in_two_bands, 4e-3},
+    {"near rotary attention", near_rotary_attention, 4e-3},
     {"LSTM", lstm, 5e-4},
     {"layer norm", layer_norm, 1e-6},
     {"small operators", small_operators, 1e-5},

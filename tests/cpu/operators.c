@@ -83,10 +83,10 @@ TEST(attention_over_a_long_sequence_does_not_overflow)
         g_autoptr(GArray) x = iq_floats_new(length);
         for (int t = 0; t < length; t++)
             iq_floats(x)[t] = -3;
-        const AtLinear projections[] = {ones(s, 1), ones(s, 1), ones(s, 1)};
-        g_autoptr(GArray) y = iq_tensor_floats(
-            atg_self_attention(s, iq_floats_tensor(s, x, 1, AT_ENGINE), projections,
-                               atg_sequences(s, &length, 1, AT_ENGINE), 1, 0));
+        const AtAttention attention = {{ones(s, 1), ones(s, 1), ones(s, 1)}, 1};
+        g_autoptr(GArray) y =
+            iq_tensor_floats(atg_self_attention(s, iq_floats_tensor(s, x, 1, AT_ENGINE), &attention,
+                                                atg_sequences(s, &length, 1, AT_ENGINE), 0));
         OK(iq_check_tensors(ERROR));
         CHECK_NEAR(iq_floats(y)[length - 1], -3, 1e-5);
     }

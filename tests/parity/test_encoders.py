@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import tokenizers
 import torch
 import transformers
 from safetensors.torch import load_file
@@ -13,10 +14,8 @@ INT8_ERROR = 0.12
 def their_states(folder, windows):
     named = "model_type" in json.loads((folder / "config.json").read_text())
     family = transformers.AutoModel if named else transformers.BertModel
-    model, report = family.from_pretrained(
-        folder, add_pooling_layer=False, output_loading_info=True, dtype=torch.float32
-    )
-    assert not report["missing_keys"]
+    model, report = family.from_pretrained(folder, output_loading_info=True, dtype=torch.float32)
+    assert all(name.startswith("pooler.") for name in report["missing_keys"])
     with torch.no_grad():
         return torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows])
 
@@ -37,21 +36,26 @@ def test_hidden_states_equal_transformers(name, tmp_path):
     check_states(download(name), tmp_path, 2e-4 if name == "deepset/gbert-base" else 1e-4)
 
 
-def test_transformers_loads_an_encoder_that_we_trimmed_and_tuned(tmp_path):
-    trimmed = tmp_path / "trimmed"
-    inquit("shrink", "-m", download(ENCODERS[1]), "-o", trimmed, "--weights", "bf16", EXAMPLES)
+def train(model, folder, **settings):
     config = {
-        "model": str(trimmed),
+        "model": str(model),
         "method": "spans",
-        "output": str(tmp_path / "run"),
-        "cache": str(tmp_path / "cache"),
+        "output": str(folder / "run"),
+        "cache": str(folder / "cache"),
         "data": {"train": str(EXAMPLES / "dev.jsonl")},
         "encoder": {"layers": 2, "frozen_layers": 1},
         "train": {"epochs": 1},
     }
-    (tmp_path / "config.json").write_text(json.dumps(config))
-    inquit("train", tmp_path / "config.json")
-    check_states(tmp_path / "run/model", tmp_path)
+    folder.mkdir(exist_ok=True)
+    (folder / "config.json").write_text(json.dumps(config | settings))
+    inquit("train", folder / "config.json")
+    return folder / "run/model"
+
+
+def test_transformers_loads_an_encoder_that_we_trimmed_and_tuned(tmp_path):
+    trimmed = tmp_path / "trimmed"
+    inquit("shrink", "-m", download(ENCODERS[1]), "-o", trimmed, "--weights", "bf16", EXAMPLES)
+    check_states(train(trimmed, tmp_path), tmp_path)
 
     before, after = (load_file(f / "model.safetensors") for f in (trimmed, tmp_path / "run/model"))
     changed = {
@@ -60,3 +64,75 @@ def test_transformers_loads_an_encoder_that_we_trimmed_and_tuned(tmp_path):
         if name in before and not torch.equal(after[name], before[name].float())
     }
     assert changed == {"1"}
+
+
+def tiny_tokenizer(family):
+    if family == "camembert":
+        return transformers.CamembertTokenizer().train_new_from_iterator(TEXTS, 300)
+    if family == "electra":
+        return transformers.BertTokenizer().train_new_from_iterator(TEXTS, 300)
+    bpe = tokenizers.ByteLevelBPETokenizer(unicode_normalizer="nfc")
+    bpe.train_from_iterator(TEXTS, 500)
+    # As in the published model, the special tokens come last.
+    specials = {f"{name}_token": f"[{name.upper()}]" for name in ("unk", "cls", "sep", "pad")}
+    bpe.add_special_tokens(list(specials.values()))
+    frame = [(token, bpe.token_to_id(token)) for token in ("[CLS]", "[SEP]")]
+    bpe.post_processor = tokenizers.processors.TemplateProcessing("[CLS] $A [SEP]", None, frame)
+    return transformers.TokenizersBackend(tokenizer_object=bpe._tokenizer, **specials)
+
+
+def tiny_model(family, folder):
+    """With a head for masked words, and with norms and attention that are far from neutral."""
+    tokenizer = tiny_tokenizer(family)
+    own = {
+        "electra": {"embedding_size": 24},
+        "modernbert": {"local_attention": 10, "global_attn_every_n_layers": 2},
+    }
+    config = transformers.AutoConfig.for_model(
+        family,
+        vocab_size=len(tokenizer),
+        pad_token_id=tokenizer.pad_token_id,
+        bos_token_id=tokenizer.cls_token_id,
+        eos_token_id=tokenizer.sep_token_id,
+        hidden_size=48,
+        intermediate_size=72,
+        num_attention_heads=2,
+        num_hidden_layers=3,
+        max_position_embeddings=1024,
+        **own.get(family, {}),
+    )
+    torch.manual_seed(0)
+    model = transformers.AutoModelForMaskedLM.from_config(config)
+    for parameter in model.parameters():
+        parameter.data += 0.2 * torch.randn_like(parameter)
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize("family", ["camembert", "electra", "modernbert"])
+def test_a_tiny_model_of_each_further_family_is_trimmed_tuned_and_run(family, tmp_path):
+    whole, trimmed = tiny_model(family, tmp_path / "whole"), tmp_path / "trimmed"
+    check_states(whole, tmp_path)
+
+    (tmp_path / "text.txt").write_text(TEXTS[0])
+    inquit("shrink", "-m", whole, "-o", trimmed, "--weights", "bf16", tmp_path / "text.txt")
+    config = transformers.AutoModelForMaskedLM.from_pretrained(trimmed).config
+    before, after = load_tokenizer(whole), load_tokenizer(trimmed)
+    assert len(after) < len(before) and config.pad_token_id == after.pad_token_id
+    word = " " + max(filter(str.isalpha, TEXTS[0].split()), key=len)
+    expected = before.convert_ids_to_tokens(before.encode(word))
+    assert after.convert_ids_to_tokens(after.encode(word)) == expected
+
+    model = train(trimmed, tmp_path, spans={"width": 16})
+    check_states(model, tmp_path)
+    assert json.loads(inquit("predict", "-m", model, tmp_path / "text.txt"))["tokens"]
+
+
+def test_frozen_layers_on_the_engine_leave_out_the_final_norm(tmp_path):
+    model, losses = tiny_model("modernbert", tmp_path / "model"), []
+    for precision in ("fp32", "auto"):
+        options = {"epochs": 1, "precision": precision}
+        train(model, tmp_path / precision, spans={"width": 16}, train=options)
+        losses.append(read_lines(tmp_path / precision / "run/log.jsonl")[0]["loss"])
+    assert losses[0] == pytest.approx(losses[1], rel=1e-4)

@@ -1,10 +1,15 @@
 import functools
 import json
+import random
+import shutil
+import unicodedata
 
 import pytest
+import transformers
 from support import (
     ENCODERS,
     EXAMPLES,
+    ROOT,
     T5_MODELS,
     corpus,
     download,
@@ -41,6 +46,22 @@ def corpus_words():
     return sorted(words)
 
 
+@functools.cache
+def random_words():
+    """Of characters that have kept their category since Unicode 3.2, and of awkward ones."""
+    categories = {}
+    for character in map(chr, [*range(1, 0xD800), *range(0xF8F0, 0x20100)]):
+        category = unicodedata.category(character)
+        if category == unicodedata.ucd_3_2_0.category(character) != "Cn":
+            categories.setdefault(category, []).append(character)
+    pools = [*categories.values(), *["abeEİß -.'\t\r\n▁™©😀\x85\u0301\u180e\u200d\ufe0f"] * 12]
+    draw = random.Random(13)
+    return [
+        "".join(draw.choice(draw.choice(pools)) for _ in range(draw.randint(1, 7)))
+        for _ in range(3000)
+    ]
+
+
 def check_ids(folder, words, tmp_path):
     theirs = load_tokenizer(folder)(words, add_special_tokens=False).input_ids
     ours = probe(tmp_path, "pieces", folder, words)
@@ -59,6 +80,35 @@ def test_an_uncased_vocabulary_lowers_and_strips_accents(tmp_path):
     check_ids(
         download("google-bert/bert-base-uncased", weights=False), corpus_words() + UNUSUAL, tmp_path
     )
+
+
+def check_saved(tokenizer, tmp_path):
+    tokenizer.save_pretrained(tmp_path / "saved")
+    words = corpus_words()[::10] + UNUSUAL + random_words()
+    spaced = [word if word[0] == " " else " " + word for word in words]
+    theirs = tokenizer(spaced, add_special_tokens=False).input_ids
+    ours = probe(tmp_path, "pieces", tmp_path / "saved", words)
+    assert [word for word, a, b in zip(words, ours, theirs, strict=True) if a != b] == []
+
+
+@pytest.mark.parametrize("name", [T5_MODELS[1], ENCODERS[2], "google-bert/bert-base-uncased"])
+def test_tokenizer_json_alone_gives_the_same_ids(name, tmp_path):
+    check_saved(load_tokenizer(download(name, weights=False)), tmp_path)
+
+
+def test_added_tokens_and_letters_that_keep_their_accents(tmp_path):
+    folder = download(ENCODERS[1], weights=False)
+    tokenizer = transformers.BertTokenizer.from_pretrained(folder, do_lower_case=True)
+    raw = transformers.AddedToken("Sch", normalized=False)
+    tokenizer.add_tokens(["UNG", "ungsv", "e b", raw])
+    check_saved(tokenizer, tmp_path)
+
+
+def test_camembert_numbers_a_sentencepiece_model_in_its_own_way(tmp_path):
+    shutil.copy(ROOT / "pretrained/de-news/sentencepiece.bpe.model", tmp_path)
+    transformers.CamembertConfig().save_pretrained(tmp_path)
+    check_ids(tmp_path, corpus_words()[::10] + UNUSUAL, tmp_path)
+    check_saved(load_tokenizer(tmp_path), tmp_path)
 
 
 @pytest.mark.parametrize("name", [T5_MODELS[1], ENCODERS[1], ENCODERS[2], ENCODERS[4]])

@@ -65,7 +65,8 @@ def load_tokenizer(folder):
         return transformers.BertTokenizer.from_pretrained(folder)
     if (folder / "vocab.json").exists():
         return transformers.RobertaTokenizer.from_pretrained(folder, add_prefix_space=True)
-    if (folder / "sentencepiece.bpe.model").exists():
+    is_camembert = '"camembert"' in (folder / "config.json").read_text()
+    if (folder / "sentencepiece.bpe.model").exists() and not is_camembert:
         return transformers.XLMRobertaTokenizer.from_pretrained(folder)
     return transformers.AutoTokenizer.from_pretrained(folder)
 
