@@ -8,16 +8,6 @@ static const IqTokenizerFormat *const formats[] = {&iq_t5_format,        &iq_xlm
                                                    &iq_camembert_format, &iq_bert_format,
                                                    &iq_roberta_format,   &iq_json_format};
 
-static const char *find_class(const cJSON *tokenizer_config, const cJSON *network_config)
-{
-    const char *type = iq_json_string(network_config, "model_type", "");
-    const char *implied = g_str_equal(type, "camembert")    ? "CamembertTokenizer"
-                          : g_str_equal(type, "modernbert") ? "TokenizersBackend"
-                                                            : "";
-    return iq_json_string(tokenizer_config, "tokenizer_class",
-                          iq_json_string(network_config, "tokenizer_class", implied));
-}
-
 static bool lists_class(const IqTokenizerFormat *format, const char *class)
 {
     for (const char *const *stem = format->classes; *stem; stem++)
@@ -26,6 +16,17 @@ static bool lists_class(const IqTokenizerFormat *format, const char *class)
                             class + strlen(*stem)))
             return true;
     return false;
+}
+
+/* Empty if nothing tells. */
+static const char *find_class(const cJSON *tokenizer_config, const cJSON *network_config)
+{
+    const char *type = iq_json_string(network_config, "model_type", "");
+    const char *class = iq_json_string(tokenizer_config, "tokenizer_class",
+                                       iq_json_string(network_config, "tokenizer_class", ""));
+    if (g_str_equal(type, "camembert") && (!*class || lists_class(&iq_json_format, class)))
+        return "CamembertTokenizer";
+    return !*class && g_str_equal(type, "modernbert") ? "TokenizersBackend" : class;
 }
 
 static bool is_known(const char *class)

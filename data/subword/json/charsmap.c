@@ -5,6 +5,7 @@
 enum {
     UNIT_SIZE = sizeof(guint32),
     LONGEST_CLUSTER = 5, /* bytes; a longer one is replaced character by character */
+    LOOKAHEAD = 24,      /* characters; GLib checks all that it is given, at each match */
     ZERO_WIDTH_JOINER = 0x200D,
 };
 
@@ -122,7 +123,7 @@ static void append_cluster(const IqCharsmap *map, const char *text, const char *
 }
 
 /* Before version 10.43, PCRE2 takes neighbouring pictographs such as "™©" for one cluster. */
-static const char *cluster_end(const char *text, const char *match_end)
+static const char *cut_at_symbol(const char *text, const char *match_end)
 {
     const char *next = g_utf8_next_char(text);
     for (; next < match_end; text = next, next = g_utf8_next_char(next))
@@ -132,18 +133,28 @@ static const char *cluster_end(const char *text, const char *match_end)
     return next;
 }
 
+/* A very long cluster comes in parts, each of them too long to be replaced whole. */
+static const char *cluster_end(const IqCharsmap *map, const char *text)
+{
+    if (*text != '\r' && (guchar)(text[0] | text[1]) < 0x80)
+        return text + 1;
+    const char *limit = text;
+    for (int i = 0; i < LOOKAHEAD && *limit; i++)
+        limit = g_utf8_next_char(limit);
+    g_autoptr(GMatchInfo) match = NULL;
+    int size = 0;
+    g_regex_match_full(map->clusters, text, limit - text, 0, 0, &match, NULL);
+    g_match_info_fetch_pos(match, 0, NULL, &size);
+    const char *end = cut_at_symbol(text, text + size);
+    return end == limit && *end ? g_utf8_offset_to_pointer(text, LOOKAHEAD / 2) : end;
+}
+
 char *iq_charsmap_apply(const IqCharsmap *map, const char *text)
 {
     GString *result = g_string_new(NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(map->clusters, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        int begin = 0, end = 0;
-        g_match_info_fetch_pos(match, 0, &begin, &end);
-        for (const char *cluster = text + begin, *next; cluster < text + end; cluster = next) {
-            next = cluster_end(cluster, text + end);
-            append_cluster(map, cluster, next, result);
-        }
+    for (const char *end; *text; text = end) {
+        end = cluster_end(map, text);
+        append_cluster(map, text, end, result);
     }
     return g_string_free(result, FALSE);
 }
