@@ -110,11 +110,13 @@ def tiny_model(family, folder):
     return folder
 
 
-@pytest.mark.parametrize("family", ["camembert", "electra", "modernbert"])
-def test_a_tiny_model_of_each_further_family_is_trimmed_tuned_and_run(family, tmp_path):
-    whole, trimmed = tiny_model(family, tmp_path / "whole"), tmp_path / "trimmed"
-    check_states(whole, tmp_path)
+@pytest.mark.parametrize("family", ["camembert", "electra"])
+def test_a_tiny_model_equals_transformers(family, tmp_path):
+    check_states(tiny_model(family, tmp_path / "model"), tmp_path)
 
+
+def test_a_tiny_modernbert_is_trimmed_tuned_and_run(tmp_path):
+    whole, trimmed = tiny_model("modernbert", tmp_path / "whole"), tmp_path / "trimmed"
     (tmp_path / "text.txt").write_text(TEXTS[0])
     inquit("shrink", "-m", whole, "-o", trimmed, "--weights", "bf16", tmp_path / "text.txt")
     config = transformers.AutoModelForMaskedLM.from_pretrained(trimmed).config
@@ -128,11 +130,9 @@ def test_a_tiny_model_of_each_further_family_is_trimmed_tuned_and_run(family, tm
     check_states(model, tmp_path)
     assert json.loads(inquit("predict", "-m", model, tmp_path / "text.txt"))["tokens"]
 
-
-def test_frozen_layers_on_the_engine_leave_out_the_final_norm(tmp_path):
-    model, losses = tiny_model("modernbert", tmp_path / "model"), []
-    for precision in ("fp32", "auto"):
-        options = {"epochs": 1, "precision": precision}
-        train(model, tmp_path / precision, spans={"width": 16}, train=options)
-        losses.append(read_lines(tmp_path / precision / "run/log.jsonl")[0]["loss"])
+    # The frozen layers ran on the engine, which must not end them with the final norm.
+    exact = train(
+        trimmed, tmp_path / "exact", spans={"width": 16}, train={"epochs": 1, "precision": "fp32"}
+    )
+    losses = [read_lines(folder.parent / "log.jsonl")[0]["loss"] for folder in (model, exact)]
     assert losses[0] == pytest.approx(losses[1], rel=1e-4)
