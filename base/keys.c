@@ -190,17 +190,31 @@ static cJSON *key_to_json(const IqKey *key, const void *values)
     g_assert_not_reached();
 }
 
+bool iq_key_is_open(const IqKey *key, const void *values)
+{
+    const void *field = (const char *)values + key->offset;
+    return !g_str_equal(key->fallback, "null") &&
+           ((key->type == IQ_KEY_INT && *(const int *)field == IQ_UNSET) ||
+            (key->type == IQ_KEY_NUMBER && *(const double *)field == IQ_UNSET));
+}
+
+cJSON *iq_section(cJSON *object, const char *name)
+{
+    cJSON *section = iq_json_get(object, name);
+    return section ? section : cJSON_AddObjectToObject(object, name);
+}
+
 cJSON *iq_keys_write(const IqKeyBinding *bindings)
 {
     cJSON *root = cJSON_CreateObject();
     for (const IqKeyBinding *binding = bindings; binding->keys; binding++)
         for (const IqKey *key = binding->keys; key->name; key++) {
+            if (iq_key_is_open(key, binding->values))
+                continue;
             g_auto(GStrv) path = g_strsplit(key->name, ".", 0);
             cJSON *section = root;
-            for (char **step = path; step[1]; step++) {
-                cJSON *inner = iq_json_get(section, *step);
-                section = inner ? inner : cJSON_AddObjectToObject(section, *step);
-            }
+            for (char **step = path; step[1]; step++)
+                section = iq_section(section, *step);
             iq_json_set(section, last_component(key->name), key_to_json(key, binding->values));
         }
     return root;

@@ -13,6 +13,8 @@ typedef enum {
     IQ_KEY_JSON,   /* const char *, interned: any value, as JSON text; NULL for null */
 } IqKeyType;
 
+/* Where the default is not null, a program may put this into a number to leave it open for now.
+ * Such a key is not written. */
 enum {
     IQ_UNSET = -1
 };
@@ -39,8 +41,11 @@ bool iq_keys_read(const IqKeyBinding *bindings, const cJSON *object, GError **er
 /* Sets one key from the text "KEY=VALUE". Strings need no quotation marks. */
 bool iq_keys_assign(const IqKeyBinding *bindings, const char *assignment, GError **error);
 
+/* The object under `name`, which is added if it is missing. */
+cJSON *iq_section(cJSON *object, const char *name);
 /* Every key with its value, as nested objects. */
 cJSON *iq_keys_write(const IqKeyBinding *bindings);
+bool iq_key_is_open(const IqKey *key, const void *values);
 /* The value of one key, as JSON text. */
 char *iq_key_print(const IqKey *key, const void *values);
 /* A Markdown table of names, defaults and help. */

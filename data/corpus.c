@@ -22,11 +22,9 @@ static bool check_document(IqDocument *document, GHashTable *by_name, GError **e
     return true;
 }
 
-static bool add_documents(GPtrArray *corpus, const char *path, IqImportOptions options,
+static bool add_documents(GPtrArray *corpus, const char *path, IqReadOptions reading,
                           GError **error)
 {
-    IqReadOptions reading = {
-        .only_json = true, .encoding = options.encoding, .text_field = options.text_field};
     g_autoptr(IqReader) reader = iq_reader_new((const char *[]){path, NULL}, reading, error);
     IqDocument *document;
     while (reader && iq_reader_next(reader, &document, error)) {
@@ -50,10 +48,12 @@ bool iq_corpus_check(const GPtrArray *corpus, GError **error)
 GPtrArray *iq_corpus_read(const char *const *paths, IqImportOptions options, GError **error)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new(), exports = g_ptr_array_new();
+    IqReadOptions reading = {
+        .only_json = true, .encoding = options.encoding, .text_field = options.text_field};
     for (; *paths; paths++) {
         if (iq_is_from_annotation_tool(*paths))
             g_ptr_array_add(exports, (char *)*paths);
-        else if (!add_documents(corpus, *paths, options, error))
+        else if (!add_documents(corpus, *paths, reading, error))
             return NULL;
     }
     g_ptr_array_add(exports, NULL);
@@ -70,6 +70,32 @@ GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GEr
 GPtrArray *iq_corpus_load(const char *path, GError **error)
 {
     return iq_corpus_load_all((const char *[]){path, NULL}, NULL, error);
+}
+
+GPtrArray *iq_corpus_read_texts(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) corpus = iq_corpus_new();
+    if (!add_documents(corpus, path, (IqReadOptions){0}, error))
+        return NULL;
+    for (int d = 0; d < iq_len(corpus); d++)
+        iq_document_take_groups(corpus->pdata[d], iq_groups_new());
+    return g_steal_pointer(&corpus);
+}
+
+gint64 iq_corpus_tokens(const GPtrArray *corpus)
+{
+    gint64 count = 0;
+    for (int d = 0; d < iq_len(corpus); d++)
+        count += ((const IqDocument *)corpus->pdata[d])->tokens->len;
+    return count;
+}
+
+gint64 iq_corpus_groups(const GPtrArray *corpus)
+{
+    gint64 count = 0;
+    for (int d = 0; d < iq_len(corpus); d++)
+        count += ((const IqDocument *)corpus->pdata[d])->groups->len;
+    return count;
 }
 
 GHashTable *iq_corpus_by_name(const GPtrArray *corpus)

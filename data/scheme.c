@@ -1,6 +1,8 @@
 #include "data/scheme.h"
 
-static IqScheme *scheme_new(void)
+const char *const iq_label_kind_names[IQ_LABEL_KINDS] = {"role", "type", "medium"};
+
+IqScheme *iq_scheme_new(void)
 {
     IqScheme *scheme = g_new(IqScheme, 1);
     *scheme = (IqScheme){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
@@ -27,6 +29,39 @@ int iq_label_index(const GPtrArray *labels, const char *name)
     return -1;
 }
 
+void iq_labels_add(GPtrArray *labels, const char *name)
+{
+    if (iq_label_index(labels, name) < 0)
+        g_ptr_array_add(labels, (void *)name);
+}
+
+char *iq_labels_spell(const GPtrArray *labels)
+{
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < iq_len(labels); i++)
+        g_string_append_printf(text, "%s\"%s\"", i > 0 ? ", " : "", (const char *)labels->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+IqCounterparts iq_counterparts_by_name(const IqScheme *scheme, const IqScheme *other)
+{
+    IqCounterparts counterparts;
+    for (IqLabelKind kind = IQ_ROLES; kind < IQ_LABEL_KINDS; kind++) {
+        const GPtrArray *labels = iq_scheme_labels(scheme, kind);
+        counterparts.indices[kind] = iq_ints_new();
+        for (int i = 0; i < iq_len(labels); i++)
+            iq_ints_push(counterparts.indices[kind],
+                         iq_label_index(iq_scheme_labels(other, kind), labels->pdata[i]));
+    }
+    return counterparts;
+}
+
+void iq_counterparts_clear(IqCounterparts *counterparts)
+{
+    for (IqLabelKind kind = IQ_ROLES; kind < IQ_LABEL_KINDS; kind++)
+        g_clear_pointer(&counterparts->indices[kind], g_array_unref);
+}
+
 static int count_of(GHashTable *counts, const char *name)
 {
     return GPOINTER_TO_INT(g_hash_table_lookup(counts, name));
@@ -47,7 +82,7 @@ static int commonest_first(const void *a, const void *b, void *counts)
 
 IqScheme *iq_scheme_derive(const GPtrArray *corpus)
 {
-    IqScheme *scheme = scheme_new();
+    IqScheme *scheme = iq_scheme_new();
     g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) media = g_hash_table_new(NULL, NULL);
@@ -67,7 +102,7 @@ IqScheme *iq_scheme_derive(const GPtrArray *corpus)
     return scheme;
 }
 
-static bool read_labels(GPtrArray *labels, const cJSON *list, GError **error)
+bool iq_labels_read(GPtrArray *labels, const cJSON *list, GError **error)
 {
     if (!cJSON_IsArray(list))
         return iq_fail_input(error, "\"%s\" must be a list of names", list->string);
@@ -97,11 +132,11 @@ static bool read_member(IqScheme *scheme, const cJSON *member, GError **error)
 {
     const char *key = member->string ? member->string : "";
     if (g_str_equal(key, "roles"))
-        return read_labels(scheme->roles, member, error);
+        return iq_labels_read(scheme->roles, member, error);
     if (g_str_equal(key, "types"))
-        return read_labels(scheme->types, member, error);
+        return iq_labels_read(scheme->types, member, error);
     if (g_str_equal(key, "media"))
-        return read_labels(scheme->media, member, error);
+        return iq_labels_read(scheme->media, member, error);
     if (g_str_equal(key, "tags"))
         return read_tags(scheme->tags, member, error);
     return iq_fail_input(error, "unknown key \"%s\"; a scheme has roles, types, media and tags",
@@ -110,7 +145,7 @@ static bool read_member(IqScheme *scheme, const cJSON *member, GError **error)
 
 IqScheme *iq_scheme_from_json(const cJSON *json, GError **error)
 {
-    g_autoptr(IqScheme) scheme = scheme_new();
+    g_autoptr(IqScheme) scheme = iq_scheme_new();
     const cJSON *member;
     cJSON_ArrayForEach (member, json)
         if (!read_member(scheme, member, error))
@@ -124,7 +159,7 @@ IqScheme *iq_scheme_from_json(const cJSON *json, GError **error)
     return g_steal_pointer(&scheme);
 }
 
-static void write_labels(cJSON *json, const char *key, const GPtrArray *labels)
+void iq_labels_write(cJSON *json, const char *key, const GPtrArray *labels)
 {
     cJSON *list = cJSON_AddArrayToObject(json, key);
     for (int i = 0; i < iq_len(labels); i++)
@@ -143,9 +178,9 @@ static void write_tags(cJSON *json, const IqScheme *scheme, const GPtrArray *lab
 cJSON *iq_scheme_to_json(const IqScheme *scheme)
 {
     cJSON *json = cJSON_CreateObject();
-    write_labels(json, "roles", scheme->roles);
-    write_labels(json, "types", scheme->types);
-    write_labels(json, "media", scheme->media);
+    iq_labels_write(json, "roles", scheme->roles);
+    iq_labels_write(json, "types", scheme->types);
+    iq_labels_write(json, "media", scheme->media);
     cJSON *tags = cJSON_AddObjectToObject(json, "tags");
     write_tags(tags, scheme, scheme->roles);
     write_tags(tags, scheme, scheme->types);

@@ -12,6 +12,23 @@ typedef struct {
     GHashTable *tags;
 } IqScheme;
 
+typedef enum {
+    IQ_ROLES,
+    IQ_TYPES,
+    IQ_MEDIA,
+    IQ_LABEL_KINDS
+} IqLabelKind;
+
+/* "role", "type" and "medium" */
+extern const char *const iq_label_kind_names[IQ_LABEL_KINDS];
+
+static inline GPtrArray *iq_scheme_labels(const IqScheme *scheme, IqLabelKind kind)
+{
+    return kind == IQ_ROLES ? scheme->roles : kind == IQ_TYPES ? scheme->types : scheme->media;
+}
+
+/* Without any label. */
+IqScheme *iq_scheme_new(void);
 /* The labels in a corpus of IqDocument, the commonest first. */
 IqScheme *iq_scheme_derive(const GPtrArray *corpus);
 /* {"roles": […], "types": […], "media": […], "tags": {label: tag}}; only "types" is required. */
@@ -22,6 +39,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqScheme, iq_scheme_free)
 
 /* The index of an interned name in one of a scheme's lists, or -1. */
 int iq_label_index(const GPtrArray *labels, const char *name);
+/* Appends an interned name, unless the list has it. */
+void iq_labels_add(GPtrArray *labels, const char *name);
+/* Appends the distinct names of a JSON member, interned. */
+bool iq_labels_read(GPtrArray *labels, const cJSON *list, GError **error);
+void iq_labels_write(cJSON *json, const char *key, const GPtrArray *labels);
+/* For a message: each in quotation marks, with commas. */
+char *iq_labels_spell(const GPtrArray *labels);
+
+/* For each label of one scheme, the index of its counterpart in another, or -1. */
+typedef struct {
+    GArray *indices[IQ_LABEL_KINDS];
+} IqCounterparts;
+
+/* Pairs the labels that have the same name. */
+IqCounterparts iq_counterparts_by_name(const IqScheme *scheme, const IqScheme *other);
+void iq_counterparts_clear(IqCounterparts *counterparts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqCounterparts, iq_counterparts_clear)
 
 /* Takes over the tags of `other`, except where `scheme` has its own. */
 void iq_scheme_inherit_tags(IqScheme *scheme, const IqScheme *other);

@@ -77,24 +77,32 @@ static IqSplit neediest(const double *shares, const int *counts, int total)
     return chosen;
 }
 
+/* The distinct names, lent, in a random order that does not depend on theirs. */
+static GPtrArray *shuffle_sections(const GPtrArray *names, guint32 seed)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *sections = g_ptr_array_new();
+    for (int d = 0; d < iq_len(names); d++)
+        if (g_hash_table_add(seen, names->pdata[d]))
+            g_ptr_array_add(sections, names->pdata[d]);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_ptr_array_sort(sections, iq_compare_strings);
+    iq_shuffle(sections, random);
+    return sections;
+}
+
 bool iq_corpus_split(const GPtrArray *corpus, IqSplitOptions options,
                      GPtrArray *const splits[IQ_SPLITS], GError **error)
 {
     g_autoptr(GPtrArray) names = name_sections(corpus, options.section_key, error);
     if (!names)
         return false;
-    g_autoptr(GHashTable) split_of = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) sections = g_ptr_array_new();
-    for (int d = 0; d < iq_len(names); d++)
-        if (g_hash_table_add(split_of, names->pdata[d]))
-            g_ptr_array_add(sections, names->pdata[d]);
+    g_autoptr(GPtrArray) sections = shuffle_sections(names, options.seed);
     int wanted = (options.shares[IQ_TRAIN] > 0) + (options.shares[IQ_DEV] > 0) +
                  (options.shares[IQ_TEST] > 0);
     if (iq_len(sections) < wanted)
         return iq_fail_input(error, "%u sections cannot fill %d splits", sections->len, wanted);
-    g_autoptr(GRand) random = g_rand_new_with_seed(options.seed);
-    g_ptr_array_sort(sections, iq_compare_strings);
-    iq_shuffle(sections, random);
+    g_autoptr(GHashTable) split_of = g_hash_table_new(g_str_hash, g_str_equal);
     int counts[IQ_SPLITS] = {0};
     for (int i = 0; i < iq_len(sections); i++) {
         IqSplit split = neediest(options.shares, counts, iq_len(sections));
@@ -104,4 +112,21 @@ bool iq_corpus_split(const GPtrArray *corpus, IqSplitOptions options,
     for (int d = 0; d < iq_len(corpus); d++)
         g_ptr_array_add(g_hash_table_lookup(split_of, names->pdata[d]), corpus->pdata[d]);
     return true;
+}
+
+GArray *iq_corpus_folds(const GPtrArray *corpus, int count, guint32 seed, GError **error)
+{
+    g_autoptr(GPtrArray) names = name_sections(corpus, NULL, NULL);
+    g_autoptr(GPtrArray) sections = shuffle_sections(names, seed);
+    if (iq_len(sections) < count) {
+        iq_fail_input(error, "%u distinct texts cannot fill %d folds", sections->len, count);
+        return NULL;
+    }
+    g_autoptr(GHashTable) fold_of = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < iq_len(sections); i++)
+        g_hash_table_insert(fold_of, sections->pdata[i], GINT_TO_POINTER(i % count));
+    GArray *folds = iq_ints_new();
+    for (int d = 0; d < iq_len(corpus); d++)
+        iq_ints_push(folds, GPOINTER_TO_INT(g_hash_table_lookup(fold_of, names->pdata[d])));
+    return folds;
 }

@@ -21,3 +21,6 @@ typedef struct {
  * least one section. The choice does not depend on the corpus's order. */
 bool iq_corpus_split(const GPtrArray *corpus, IqSplitOptions options,
                      GPtrArray *const splits[IQ_SPLITS], GError **error);
+/* Deals the documents into `count` folds, likewise. Returns the fold of each, as an array of int.
+ */
+GArray *iq_corpus_folds(const GPtrArray *corpus, int count, guint32 seed, GError **error);

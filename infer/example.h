@@ -8,7 +8,9 @@ enum {
     IQ_EXAMPLE_FIELDS = 4
 };
 
-typedef struct {
+typedef struct IqSupervision IqSupervision;
+
+typedef struct IqExample {
     int document; /* an index into its corpus */
     IqRange tokens;
     int length;                        /* in pieces, for batching */
@@ -16,6 +18,9 @@ typedef struct {
     GArray *fields[IQ_EXAMPLE_FIELDS]; /* of int */
     GArray
         *states; /* float16 as guint16: the output of frozen layers, where it was computed ahead */
+    /* These two are lent by a run, and are not cached. Without them, its gold groups are all. */
+    const IqSupervision *supervision;
+    const struct IqExample *lesson; /* a teacher's, for the whole document */
 } IqExample;
 
 /* An array that owns its examples. */

@@ -20,6 +20,23 @@ void iq_manifest_infer(IqManifest *manifest, const IqTokenizer *tokenizer)
     manifest->settings.softmax = IQ_SOFTMAX_FULL;
 }
 
+static bool read_names(GPtrArray **names, const cJSON *list, GError **error)
+{
+    if (!list)
+        return true;
+    *names = g_ptr_array_new();
+    return iq_labels_read(*names, list, error);
+}
+
+static bool read_outputs(IqManifest *manifest, const cJSON *list, GError **error)
+{
+    if (!read_names(&manifest->outputs, list, error))
+        return false;
+    int count = iq_manifest_output_count(manifest);
+    return (count >= 1 && count <= IQ_MAX_OUTPUTS) ||
+           iq_fail_input(error, "\"outputs\" must list from 1 to %d names", IQ_MAX_OUTPUTS);
+}
+
 static bool read_json(IqManifest *manifest, const cJSON *json, GError **error)
 {
     const char *method = iq_json_string(json, "method", "");
@@ -29,7 +46,9 @@ static bool read_json(IqManifest *manifest, const cJSON *json, GError **error)
     manifest->encoder = g_strdup(iq_json_string(json, "encoder", NULL));
     IqKeyBinding bindings[] = {{iq_settings_keys, &manifest->settings}, {NULL}};
     return (manifest->scheme = iq_scheme_from_json(iq_json_get(json, "scheme"), error)) &&
-           iq_keys_read(bindings, iq_json_get(json, "settings"), error);
+           iq_keys_read(bindings, iq_json_get(json, "settings"), error) &&
+           read_outputs(manifest, iq_json_get(json, "outputs"), error) &&
+           read_names(&manifest->languages, iq_json_get(json, "languages"), error);
 }
 
 bool iq_manifest_load(IqManifest *manifest, const char *folder, GError **error)
@@ -52,6 +71,10 @@ bool iq_manifest_save(const IqManifest *manifest, const char *folder, GError **e
     cJSON_AddStringToObject(json, "method", manifest->method->name);
     if (manifest->encoder)
         cJSON_AddStringToObject(json, "encoder", manifest->encoder);
+    if (manifest->languages)
+        iq_labels_write(json, "languages", manifest->languages);
+    if (manifest->outputs)
+        iq_labels_write(json, "outputs", manifest->outputs);
     cJSON_AddItemToObject(json, "scheme", iq_scheme_to_json(manifest->scheme));
     cJSON_AddItemToObject(json, "settings", iq_keys_write(bindings));
     if (manifest->inventory)
@@ -64,4 +87,23 @@ void iq_manifest_clear(IqManifest *manifest)
     g_clear_pointer(&manifest->scheme, iq_scheme_free);
     g_clear_pointer(&manifest->inventory, cJSON_Delete);
     g_clear_pointer(&manifest->encoder, g_free);
+    g_clear_pointer(&manifest->outputs, g_ptr_array_unref);
+    g_clear_pointer(&manifest->languages, g_ptr_array_unref);
+}
+
+int iq_manifest_find_outputs(const IqManifest *manifest, const char *name)
+{
+    if (name && manifest->outputs)
+        return iq_label_index(manifest->outputs, name);
+    return !name || g_str_equal(name, IQ_MAIN_OUTPUTS) ? 0 : -1;
+}
+
+bool iq_manifest_check_outputs(const IqManifest *manifest, GError **error)
+{
+    if (iq_manifest_chosen_outputs(manifest) >= 0)
+        return true;
+    g_autofree char *names = manifest->outputs ? iq_labels_spell(manifest->outputs)
+                                               : g_strdup("\"" IQ_MAIN_OUTPUTS "\"");
+    return iq_fail_input(error, "there are no outputs named \"%s\"; the model has %s",
+                         manifest->settings.decode.outputs, names);
 }

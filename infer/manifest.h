@@ -6,8 +6,12 @@
 #include "infer/method.h"
 
 enum {
-    IQ_MODEL_FORMAT = 1
+    IQ_MODEL_FORMAT = 2, /* 1 had no outputs and no languages */
+    IQ_MAX_OUTPUTS = 32
 };
+
+/* The name of a model's outputs, unless its corpora give others. */
+#define IQ_MAIN_OUTPUTS "main"
 
 typedef struct {
     const IqMethod *method; /* NULL for a model that is only pretrained */
@@ -15,7 +19,14 @@ typedef struct {
     IqSettings settings;
     cJSON *inventory; /* the method's, or NULL */
     char *encoder;    /* NAME@COMMIT if the folder holds only a head, else NULL */
+    /* Interned names. Either list may be NULL: for the main outputs alone, and for unknown. */
+    GPtrArray *outputs, *languages;
 } IqManifest;
+
+struct IqAncestry {
+    const IqManifest *manifest;
+    IqCounterparts kin; /* the ancestor's label that each new one starts from */
+};
 
 /* A folder without the file gives default settings and no method. */
 bool iq_manifest_load(IqManifest *manifest, const char *folder, GError **error);
@@ -23,3 +34,19 @@ bool iq_manifest_load(IqManifest *manifest, const char *folder, GError **error);
 void iq_manifest_infer(IqManifest *manifest, const IqTokenizer *tokenizer);
 bool iq_manifest_save(const IqManifest *manifest, const char *folder, GError **error);
 void iq_manifest_clear(IqManifest *manifest);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqManifest, iq_manifest_clear)
+
+static inline int iq_manifest_output_count(const IqManifest *manifest)
+{
+    return manifest->outputs ? iq_len(manifest->outputs) : 1;
+}
+
+/* The index of the outputs with this interned name, or -1. NULL stands for the first. */
+int iq_manifest_find_outputs(const IqManifest *manifest, const char *name);
+/* The index of those that predict. */
+static inline int iq_manifest_chosen_outputs(const IqManifest *manifest)
+{
+    return iq_manifest_find_outputs(manifest, manifest->settings.decode.outputs);
+}
+/* Fails unless the chosen outputs exist. */
+bool iq_manifest_check_outputs(const IqManifest *manifest, GError **error);

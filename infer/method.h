@@ -6,6 +6,8 @@
 #include "model/parameters.h"
 
 typedef struct IqModel IqModel;
+/* The trained model whose head a new one takes over. */
+typedef struct IqAncestry IqAncestry;
 
 typedef enum {
     IQ_FOR_TRAINING,
@@ -18,17 +20,23 @@ typedef struct {
     IqLoader network;
     IqLoader head; /* what a method puts on top of a pretrained network */
     IqPurpose purpose;
+    const IqAncestry *ancestry; /* if `head` has an ancestor's weights, else NULL */
 } IqBuild;
 
 typedef struct {
     const char *name;
-    const char *defaults;  /* JSON: where its defaults differ from the keys' own */
-    bool has_train_window; /* it trains on `train.window` pieces, not on `decode.window` */
-    bool loss_per_example; /* a batch's loss is a mean over examples, not over their weights */
-    bool runs_on_engine;   /* it predicts on a CPU without libtorch */
+    const char *defaults;   /* JSON: where its defaults differ from the keys' own */
+    bool has_train_window;  /* it trains on `train.window` pieces, not on `decode.window` */
+    bool loss_per_example;  /* a batch's loss is a mean over examples, not over their weights */
+    bool runs_on_engine;    /* it predicts on a CPU without libtorch */
+    bool inherits_labels;   /* a label that its ancestor lacks starts from its kin, not at random */
+    bool heeds_supervision; /* else it learns only from corpora that annotate all its labels */
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);
+    /* Optional: makes room for what an ancestor or teacher with the `other` inventory knows.
+     * Without it, a model keeps its ancestor's inventory. */
+    void (*widen_inventory)(cJSON *inventory, const cJSON *other);
     /* Fails unless a config.json is of a network that `build` takes. */
     bool (*check_network)(const cJSON *config, GError **error);
     /* Sets the model's `state`. */
@@ -57,6 +65,10 @@ typedef struct {
     /* Gives each document of `corpus` the groups that its examples show. */
     bool (*predict)(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                     GError **error);
+    /* Optional: appends a lesson for each document of `corpus`: the probabilities that `loss` then
+     * teaches to another model of this method. `examples` are the corpus's, for prediction. */
+    bool (*teach)(const IqModel *model, const GPtrArray *corpus, const GPtrArray *examples,
+                  GPtrArray *lessons, GError **error);
 } IqMethod;
 
 /* Both lists are in the same order, and end with NULL. */

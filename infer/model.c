@@ -1,5 +1,7 @@
 #include "infer/model.h"
 
+#include "base/file.h"
+#include "base/parallel.h"
 #include "data/corpus.h"
 #include "model/device.h"
 #include "model/engine_weights.h"
@@ -28,12 +30,18 @@ static char *packed_folder(const IqModel *model, const IqModelFiles *files,
     return may_pack && files->is_published ? iq_packed_folder(weights) : NULL;
 }
 
-/* Each of the files may be NULL, for random weights. */
-static bool build(IqModel *model, const IqSource *source, const IqModelFiles *network_files,
-                  const IqModelFiles *head_files, int device, GError **error)
+/* Where a model's weights come from. Each of the files may be NULL, for random ones. */
+typedef struct {
+    const IqModelFiles *network, *head;
+    const IqAncestry *ancestry;
+} Origin;
+
+static bool build(IqModel *model, const IqSource *source, Origin origin, int device, GError **error)
 {
-    if (!choose_pass(model, device, error))
+    const IqModelFiles *network_files = origin.network, *head_files = origin.head;
+    if (!iq_manifest_check_outputs(&model->manifest, error) || !choose_pass(model, device, error))
         return false;
+    model->strange_languages = g_ptr_array_new();
     model->parameters = iq_parameters_new(model->pass.device);
     model->pinned = network_files ? g_strdup(network_files->pinned) : NULL;
     g_autofree char *path =
@@ -50,7 +58,8 @@ static bool build(IqModel *model, const IqSource *source, const IqModelFiles *ne
     IqBuild from = {source->config,
                     {model->parameters, network, path, network_packed},
                     {model->parameters, head, path, own_head ? head_packed : network_packed},
-                    head_files ? IQ_FOR_PREDICTION : IQ_FOR_TRAINING};
+                    head_files && !origin.ancestry ? IQ_FOR_PREDICTION : IQ_FOR_TRAINING,
+                    origin.ancestry};
     return model->manifest.method->build(model, &from, error);
 }
 
@@ -66,6 +75,18 @@ static bool network_is_frozen(const IqModel *model)
     return some_frozen;
 }
 
+static bool build_for_training(IqModel *model, IqSource *source, Origin origin, int device,
+                               GError **error)
+{
+    model->tokenizer = g_steal_pointer(&source->tokenizer);
+    if (source->manifest.scheme)
+        iq_scheme_inherit_tags(model->manifest.scheme, source->manifest.scheme);
+    if (!build(model, source, origin, device, error))
+        return false;
+    model->manifest.encoder = network_is_frozen(model) ? g_strdup(model->pinned) : NULL;
+    return true;
+}
+
 IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, int device,
                       GError **error)
 {
@@ -75,13 +96,21 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
     if (!iq_source_open(&source, name, false, error) ||
         (pretrained && !iq_source_fetch_weights(&source, manifest.method, error)))
         return NULL;
-    model->tokenizer = g_steal_pointer(&source.tokenizer);
-    if (source.manifest.scheme)
-        iq_scheme_inherit_tags(manifest.scheme, source.manifest.scheme);
-    if (!build(model, &source, pretrained ? iq_source_network(&source) : NULL, NULL, device, error))
+    Origin origin = {pretrained ? iq_source_network(&source) : NULL};
+    return build_for_training(model, &source, origin, device, error) ? g_steal_pointer(&model)
+                                                                     : NULL;
+}
+
+IqModel *iq_model_inherit(IqSource *source, IqManifest manifest, IqCounterparts kin, int device,
+                          GError **error)
+{
+    g_autoptr(IqModel) model = g_new0(IqModel, 1);
+    model->manifest = manifest;
+    if (!iq_source_fetch_weights(source, manifest.method, error))
         return NULL;
-    model->manifest.encoder = network_is_frozen(model) ? g_strdup(model->pinned) : NULL;
-    return g_steal_pointer(&model);
+    Origin origin = {iq_source_network(source), source->own, &(IqAncestry){&source->manifest, kin}};
+    return build_for_training(model, source, origin, device, error) ? g_steal_pointer(&model)
+                                                                    : NULL;
 }
 
 IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
@@ -92,19 +121,30 @@ IqModel *iq_model_from_source(IqSource *source, int device, GError **error)
     model->tokenizer = g_steal_pointer(&source->tokenizer);
     model->folder = g_strdup(source->own->folder);
     model->encoder_folder = source->encoder ? g_strdup(source->encoder->folder) : NULL;
-    bool ok = build(model, source, iq_source_network(source), source->own, device, error);
+    bool ok = build(model, source, (Origin){iq_source_network(source), source->own}, device, error);
     return ok ? g_steal_pointer(&model) : NULL;
+}
+
+bool iq_trained_source_open(IqSource *source, const char *name, GError **error)
+{
+    const char *mark = name && !g_file_test(name, G_FILE_TEST_IS_DIR) ? strrchr(name, '#') : NULL;
+    g_autofree char *bare = mark ? g_strndup(name, mark - name) : g_strdup(name);
+    if (!iq_source_open(source, bare, false, error))
+        return false;
+    if (!source->manifest.method)
+        return iq_fail_input(
+            error, "model \"%s\" has no inquit.json: it must be trained first, with `inquit train`",
+            bare);
+    if (mark)
+        source->manifest.settings.decode.outputs = g_intern_string(mark + 1);
+    return iq_manifest_check_outputs(&source->manifest, error) ||
+           iq_fail_at(error, "%s: ", source->own->folder);
 }
 
 IqModel *iq_model_load(const char *name, int device, GError **error)
 {
     g_auto(IqSource) source = {0};
-    bool ok = iq_source_open(&source, name, false, error) &&
-              (source.manifest.method ||
-               iq_fail_input(
-                   error,
-                   "model \"%s\" has no inquit.json: it must be trained first, with `inquit train`",
-                   name)) &&
+    bool ok = iq_trained_source_open(&source, name, error) &&
               iq_source_fetch_weights(&source, source.manifest.method, error);
     return ok ? iq_model_from_source(&source, device, error) : NULL;
 }
@@ -141,6 +181,30 @@ bool iq_model_save(const IqModel *model, const char *folder, GError **error)
            iq_manifest_save(&model->manifest, folder, error);
 }
 
+static bool copy_file(const char *from, const char *name, const char *to, GError **error)
+{
+    g_autofree char *original = g_build_filename(from, name, NULL),
+                    *copy = g_build_filename(to, name, NULL);
+    if (!g_file_test(original, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autoptr(GBytes) file = iq_map_file(original, error);
+    return file && iq_write_file(copy, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+}
+
+bool iq_model_copy(const char *name, const IqManifest *manifest, const char *path, GError **error)
+{
+    g_auto(IqSource) source = {0};
+    g_auto(IqNewFolder) folder = {0};
+    if (!iq_trained_source_open(&source, name, error) || !iq_new_folder_open(&folder, path, error))
+        return false;
+    g_autoptr(GPtrArray) names = iq_list_folder(source.own->folder, error);
+    for (int i = 0; names && i < iq_len(names); i++)
+        if (!copy_file(source.own->folder, names->pdata[i], folder.temporary, error))
+            return false;
+    return names && iq_manifest_save(manifest, folder.temporary, error) &&
+           iq_new_folder_commit(&folder, error);
+}
+
 void iq_model_free(IqModel *model)
 {
     if (!model)
@@ -152,13 +216,34 @@ void iq_model_free(IqModel *model)
     iq_manifest_clear(&model->manifest);
     g_free(model->folder);
     g_free(model->encoder_folder);
+    g_clear_pointer(&model->strange_languages, g_ptr_array_unref);
     g_free(model->pinned);
     g_free(model);
+}
+
+/* Threads may share a model. */
+static void warn_of_language(const IqModel *model, const IqDocument *document)
+{
+    static GMutex mutex;
+    const GPtrArray *learned = model->manifest.languages;
+    const char *language = document->language;
+    if (!language || !learned || iq_label_index(learned, language) >= 0)
+        return;
+    IQ_LOCK(&mutex);
+    if (iq_label_index(model->strange_languages, language) >= 0)
+        return;
+    g_ptr_array_add(model->strange_languages, (void *)language);
+    g_autofree char *names = iq_labels_spell(learned);
+    g_warning(
+        "%s: the language is \"%s\", but the model has learned only %s; expect many errors in "
+        "this and other such documents",
+        document->origin, language, names);
 }
 
 bool iq_model_check(const IqModel *model, const IqDocument *document, GError **error)
 {
     const IqMethod *method = model->manifest.method;
+    warn_of_language(model, document);
     return iq_document_require_text(document, error) &&
            (!method->check || method->check(model, document, error));
 }
@@ -217,4 +302,13 @@ GPtrArray *iq_model_predict(const IqModel *model, const GPtrArray *corpus,
         if (!shrink_batches(&smaller, examples, error))
             return NULL;
     return g_steal_pointer(&predicted);
+}
+
+GPtrArray *iq_model_teach(const IqModel *model, const GPtrArray *corpus, GError **error)
+{
+    NO_GRAD;
+    g_autoptr(GPtrArray) examples = iq_model_encode(model, corpus, IQ_FOR_PREDICTION, error);
+    g_autoptr(GPtrArray) lessons = iq_examples_new();
+    bool ok = examples && model->manifest.method->teach(model, corpus, examples, lessons, error);
+    return ok ? g_steal_pointer(&lessons) : NULL;
 }

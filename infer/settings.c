@@ -45,6 +45,8 @@ const IqKey iq_settings_keys[] = {
     {"decode.threshold", IQ_KEY_NUMBER, FIELD(decode.threshold), "0.3",
      "The confidence that a group of `spans`, or a token of `tagger`, must reach",
      IQ_LEAST_THRESHOLD, 1},
+    {"decode.outputs", IQ_KEY_STRING, FIELD(decode.outputs), "null",
+     "Which of a model's outputs predict; by default the first"},
     {"decode.beams", IQ_KEY_INT, FIELD(decode.beams), "4", "Hypotheses in the beam search", 1,
      IQ_MAX_BEAMS},
     {"decode.engine", IQ_KEY_CHOICE, FIELD(decode.engine), "\"auto\"",

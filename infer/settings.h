@@ -42,6 +42,7 @@ typedef struct {
     } tagger;
     struct {
         IqEngine engine;
+        const char *outputs;
         int beams, window, batch_pieces;
         double length_penalty, length_limit, threshold;
     } decode;

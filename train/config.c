@@ -1,7 +1,9 @@
 #include "train/config.h"
 
-#include "infer/method.h"
+#include "infer/model.h"
 #include "metrics/report/run.h"
+
+#include <math.h>
 
 #define FIELD(name) offsetof(IqConfig, name)
 #define BINDINGS(config)                                                                           \
@@ -9,7 +11,8 @@
         {keys, (void *)(config)}, {iq_settings_keys, (void *)&(config)->settings}, {NULL}})
 
 enum {
-    MILLION = 1000000
+    MILLION = 1000000,
+    MAX_FOLDS = 100
 };
 
 static const IqKey keys[] = {
@@ -20,17 +23,27 @@ static const IqKey keys[] = {
     {"output", IQ_KEY_STRING, FIELD(output), "null", "The run folder. Required"},
     {"pretrained", IQ_KEY_BOOL, FIELD(pretrained), "true",
      "`false` takes only the model's shape and tokenizer, and draws random weights"},
+    {"inherit", IQ_KEY_BOOL, FIELD(inherit), "false",
+     "Take over the head, method, settings and languages of a trained `model`, and choose steps "
+     "and rates from the corpus's size. `--from` sets it"},
     {"scheme", IQ_KEY_JSON, FIELD(scheme), "null",
      "The label scheme; by default, the labels of the training split"},
     {"cache", IQ_KEY_STRING, FIELD(cache), "null",
      "The folder for prepared examples; by default `inquit/examples` in the user's cache"},
-    {"data.train", IQ_KEY_STRING, FIELD(data[IQ_TRAIN]), "null", "The training split. Required"},
+    {"data.train", IQ_KEY_STRING, FIELD(data[IQ_TRAIN]), "null",
+     "The training split. Required without `corpora`"},
     {"data.dev", IQ_KEY_STRING, FIELD(data[IQ_DEV]), "null",
      "The split that chooses the best model; without it, the last is kept"},
     {"data.test", IQ_KEY_STRING, FIELD(data[IQ_TEST]), "null",
      "The split that is scored at the end"},
-    {"data.labels", IQ_KEY_JSON, FIELD(labels), "null",
-     "The label map for splits that are brat folders"},
+    {"data.labels", IQ_KEY_JSON, FIELD(labels), "null", "The label map of these splits"},
+    {"data.language", IQ_KEY_STRING, FIELD(language), "null",
+     "Their language, as `de`; by default each document's own"},
+    {"data.folds", IQ_KEY_INT, FIELD(folds), "null",
+     "Also cross-validate on the training split, in so many folds", 2, MAX_FOLDS},
+    {"corpora", IQ_KEY_JSON, FIELD(corpora), "null",
+     "Corpora to learn from, beside that of `data` or in its place: an object with the keys below "
+     "for each name"},
     {"train.epochs", IQ_KEY_INT, FIELD(train.epochs), "100", "Passes over the training split", 1,
      MILLION},
     {"train.batch_size", IQ_KEY_INT, FIELD(train.batch_size), "8",
@@ -81,7 +94,9 @@ static bool apply(IqConfig *config, const cJSON *json, const char *path,
     if (!iq_keys_read(BINDINGS(config), json, error))
         return iq_fail_at(error, "%s: ", path);
     for (; assignments && *assignments; assignments++)
-        if (!iq_keys_assign(BINDINGS(config), *assignments, error)) {
+        if (!(g_str_has_prefix(*assignments, IQ_CORPORA_PREFIX)
+                  ? iq_corpora_assign(&config->corpora, *assignments, error)
+                  : iq_keys_assign(BINDINGS(config), *assignments, error))) {
             if (error)
                 (*error)->code = IQ_ERROR_USAGE;
             return iq_fail_at(error, "--set %s: ", *assignments);
@@ -94,19 +109,64 @@ static bool require(const char *value, const char *key, const char *path, GError
     return (value && *value) || iq_fail_input(error, "%s: \"%s\" is required", path, key);
 }
 
+static void read_method_defaults(IqConfig *config, int method)
+{
+    g_autoptr(cJSON) defaults = cJSON_Parse(iq_methods[method]->defaults);
+    iq_keys_read(BINDINGS(config), defaults, NULL);
+    config->method = method;
+}
+
+static bool read_inheritance(IqConfig *config, GError **error)
+{
+    g_auto(IqSource) source = {0};
+    if (!iq_trained_source_open(&source, config->model, error))
+        return false;
+    int method = 0;
+    while (iq_methods[method] != source.manifest.method)
+        method++;
+    read_method_defaults(config, method);
+    config->settings = source.manifest.settings;
+    /* That choice was made for the machine that trained it. */
+    if (config->settings.precision == IQ_PRECISION_BF16)
+        config->settings.precision = IQ_PRECISION_AUTO;
+    config->train.epochs = config->train.batch_size = config->train.evaluate_every = IQ_UNSET;
+    config->train.learning_rate = config->train.encoder_learning_rate = IQ_UNSET;
+    return true;
+}
+
+/* Also fills in the defaults of `corpora`. */
+static bool check_data(IqConfig *config, const char *path, GError **error)
+{
+    g_autoptr(GArray) named = iq_corpora_parse(config->corpora, error);
+    if (!named)
+        return iq_fail_at(error, "%s: ", path);
+    config->corpora = iq_corpora_print(named);
+    bool is_used = named->len == 0 || config->data[IQ_TRAIN] || config->data[IQ_DEV] ||
+                   config->data[IQ_TEST] || config->labels || config->language;
+    return (!is_used || require(config->data[IQ_TRAIN], "data.train", path, error)) &&
+           (iq_language_check(config->language, error) || iq_fail_at(error, "%s: ", path));
+}
+
 bool iq_config_read(IqConfig *config, const cJSON *json, const char *path,
                     const char *const *assignments, GError **error)
 {
     iq_keys_set_defaults(BINDINGS(config));
+    if (!apply(config, json, path, assignments, error) ||
+        !require(config->model, "model", path, error))
+        return false;
+    /* Only now is it known which defaults go underneath. */
+    if (!config->inherit)
+        read_method_defaults(config, config->method);
+    else if (!read_inheritance(config, error))
+        return false;
+    int method = config->method;
     if (!apply(config, json, path, assignments, error))
         return false;
-    /* Only now is the method known, whose defaults go underneath. */
-    g_autoptr(cJSON) defaults = cJSON_Parse(iq_methods[config->method]->defaults);
-    return iq_keys_read(BINDINGS(config), defaults, error) &&
-           apply(config, json, path, assignments, error) &&
-           require(config->model, "model", path, error) &&
-           require(config->output, "output", path, error) &&
-           require(config->data[IQ_TRAIN], "data.train", path, error);
+    if (config->inherit && (config->method != method || !config->pretrained))
+        return iq_fail_input(
+            error, "%s: to inherit from %s, \"method\" must be %s and \"pretrained\" true", path,
+            config->model, iq_method_names[method]);
+    return require(config->output, "output", path, error) && check_data(config, path, error);
 }
 
 bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
@@ -116,6 +176,52 @@ bool iq_config_load(IqConfig *config, const char *path, const char *const *assig
     if (iq_json_get(json, "sweep"))
         return iq_fail_input(error, "%s has the key \"sweep\": it is for `inquit sweep`", path);
     return json && iq_config_read(config, json, path, assignments, error);
+}
+
+GArray *iq_config_corpora(const IqConfig *config)
+{
+    GArray *corpora = iq_corpora_parse(config->corpora, NULL);
+    IqCorpusConfig unnamed = {
+        .labels = config->labels, .language = config->language, .weight = 1, .excerpts = IQ_UNSET};
+    memcpy(unnamed.splits, config->data, sizeof unnamed.splits);
+    if (config->data[IQ_TRAIN])
+        g_array_prepend_val(corpora, unnamed);
+    const char *chosen = config->settings.decode.outputs;
+    for (int c = 0; c < iq_len(corpora); c++) {
+        IqCorpusConfig *corpus = &g_array_index(corpora, IqCorpusConfig, c);
+        if (!corpus->outputs)
+            corpus->outputs = chosen ? chosen : g_intern_static_string(IQ_MAIN_OUTPUTS);
+    }
+    return corpora;
+}
+
+/* A small corpus needs many passes and a step for each document; a large one, few and batches. */
+void iq_config_plan(IqConfig *config, double documents, double tokens)
+{
+    enum {
+        FEWEST_EPOCHS = 3,
+        MOST_EPOCHS = 20,
+        LARGEST_BATCH = 8,
+        EVALUATIONS = 2
+    };
+    const double one_epoch_tokens = 6e5, one_example_documents = 25;
+    const double rate_share = 0.5; /* of the rates for a new head, at one example a step */
+    IqConfig usual = {.method = config->method};
+    iq_keys_set_defaults(BINDINGS(&usual));
+    read_method_defaults(&usual, config->method);
+    if (config->train.epochs == IQ_UNSET)
+        config->train.epochs =
+            (int)CLAMP(round(sqrt(one_epoch_tokens / tokens)), FEWEST_EPOCHS, MOST_EPOCHS);
+    if (config->train.batch_size == IQ_UNSET)
+        config->train.batch_size =
+            (int)CLAMP(round(sqrt(documents / one_example_documents)), 1, LARGEST_BATCH);
+    if (config->train.evaluate_every == IQ_UNSET)
+        config->train.evaluate_every = iq_round_up(config->train.epochs, EVALUATIONS) / EVALUATIONS;
+    double share = MIN(rate_share * sqrt(config->train.batch_size), 1);
+    if (config->train.learning_rate == IQ_UNSET)
+        config->train.learning_rate = share * usual.train.learning_rate;
+    if (config->train.encoder_learning_rate == IQ_UNSET)
+        config->train.encoder_learning_rate = share * usual.train.encoder_learning_rate;
 }
 
 cJSON *iq_config_to_json(const IqConfig *config)
@@ -131,7 +237,8 @@ bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GEr
             g_autofree char *present = iq_key_print(key, now->values);
             g_autofree char *past = iq_key_print(key, then->values);
             /* The corpus may move, as a checksum guards it. */
-            bool is_free = iq_is_incidental_key(key->name) || g_str_equal(key->name, "data.train");
+            bool is_free = iq_key_is_open(key, now->values) || iq_is_incidental_key(key->name) ||
+                           g_str_equal(key->name, "data.train");
             if (!g_str_equal(present, past) && !is_free)
                 return iq_fail_input(error, "cannot resume %s: it ran with \"%s\" %s, not %s",
                                      config->output, key->name, past, present);
@@ -148,5 +255,7 @@ char *iq_config_describe(void)
         if (!g_str_equal((*method)->defaults, "{}"))
             g_string_append_printf(text, "\nDefaults of the method `%s`: `%s`\n", (*method)->name,
                                    (*method)->defaults);
+    g_autofree char *corpus_table = iq_corpus_keys_describe();
+    g_string_append_printf(text, "\nEach of `corpora`, as `corpora.NAME.KEY`:\n\n%s", corpus_table);
     return g_string_free(text, FALSE);
 }

@@ -1,8 +1,8 @@
 /* The configuration of a run; docs/configuration.md is printed from its keys. */
 #pragma once
 
-#include "data/split.h"
 #include "infer/settings.h"
+#include "train/corpus_config.h"
 
 typedef enum {
     IQ_WARMUP_LINEAR,
@@ -16,9 +16,11 @@ typedef enum {
 
 typedef struct {
     const char *model, *output, *cache, *scheme, *labels;
-    const char *data[IQ_SPLITS];
-    int method; /* an index into iq_methods */
-    bool pretrained;
+    const char *data[IQ_SPLITS], *language;
+    int folds;
+    const char *corpora; /* JSON */
+    int method;          /* an index into iq_methods */
+    bool pretrained, inherit;
     struct {
         int epochs, batch_size, batch_pieces, seed;
         double learning_rate, warmup, weight_decay, clip, dropout;
@@ -32,12 +34,18 @@ typedef struct {
     IqSettings settings;
 } IqConfig;
 
-/* Defaults, then the method's own, then the file, then `assignments`: KEY=VALUE, ended by NULL. */
+/* Defaults, then the method's own, then an inherited model's settings, then the file, then
+ * `assignments`: KEY=VALUE, ended by NULL. */
 bool iq_config_load(IqConfig *config, const char *path, const char *const *assignments,
                     GError **error);
 /* The same from JSON that was read from `path`. */
 bool iq_config_read(IqConfig *config, const cJSON *json, const char *path,
                     const char *const *assignments, GError **error);
+/* IqCorpusConfig: the corpus of `data`, if there is one, then the named ones. Each has outputs. */
+GArray *iq_config_corpora(const IqConfig *config);
+/* Chooses the steps and rates that a run which inherits has left open, for an epoch of this size.
+ */
+void iq_config_plan(IqConfig *config, double documents, double tokens);
 cJSON *iq_config_to_json(const IqConfig *config);
 /* Fails, naming the key, if the two would not train alike. */
 bool iq_config_check_resumes(const IqConfig *config, const IqConfig *stored, GError **error);

@@ -3,7 +3,7 @@
 #include "base/progress.h"
 #include "metrics/table.h"
 #include "train/batches.h"
-#include "train/cache.h"
+#include "train/course.h"
 #include "train/learner.h"
 
 #include <malloc.h>
@@ -18,8 +18,7 @@ typedef struct {
     IqTraining run;
     IqRunState *state;
     IqLearner learner;
-    GPtrArray *examples;
-    GPtrArray *dev_targets, *dev_inputs; /* examples for the loss, and for prediction */
+    IqCourse course;
     int epoch_steps, total_steps;
     double started, saved; /* on the clock; `started` allows for the time before a resume */
 } Loop;
@@ -27,9 +26,7 @@ typedef struct {
 static void loop_clear(Loop *loop)
 {
     iq_learner_clear(&loop->learner);
-    g_clear_pointer(&loop->examples, g_ptr_array_unref);
-    g_clear_pointer(&loop->dev_targets, g_ptr_array_unref);
-    g_clear_pointer(&loop->dev_inputs, g_ptr_array_unref);
+    iq_course_clear(&loop->course);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
 
@@ -49,7 +46,7 @@ static bool train_step(Loop *loop, const GPtrArray *batch, IqStep *result, GErro
     const IqTraining *run = &loop->run;
     int step = loop->state->step;
     result->stop = run->watch && run->watch(true);
-    if (!iq_learner_step(&loop->learner, step, run->train, batch, result, error))
+    if (!iq_learner_step(&loop->learner, step, loop->course.documents, batch, result, error))
         return iq_fail_at(error, "step %d: ", step + 1);
     if (!isfinite(result->norm))
         return iq_ranks_agree(
@@ -71,31 +68,54 @@ static bool train_step(Loop *loop, const GPtrArray *batch, IqStep *result, GErro
     return iq_run_folder_log(run->folder, record, error);
 }
 
-/* Sets `score` to what the best model has most of. */
-static bool score_dev(const Loop *loop, double *score, GError **error)
+/* Sets `loss` too. */
+static IqScores *score_unit(const Loop *loop, const IqUnit *unit, double *loss, GError **error)
 {
     const IqTraining *run = &loop->run;
-    double loss = iq_learner_loss(&loop->learner, run->dev, loop->dev_targets);
+    const GPtrArray *dev = unit->dataset->splits[IQ_DEV];
+    *loss = iq_learner_loss(&loop->learner, dev, unit->dev_targets);
     if (!iq_check_tensors(error))
-        return false;
-    if (!isfinite(loss))
-        return iq_fail(error, IQ_ERROR_COMPUTE,
-                       "step %d: the loss on dev is not finite; lower "
-                       "\"train.learning_rate\"",
-                       loop->state->step);
+        return NULL;
+    if (!isfinite(*loss)) {
+        iq_fail(error, IQ_ERROR_COMPUTE,
+                "step %d: the loss on dev is not finite; lower \"train.learning_rate\"",
+                loop->state->step);
+        return NULL;
+    }
     g_autoptr(GPtrArray) predicted =
-        iq_ranks_predict(run->group, run->model, run->dev, loop->dev_inputs, error);
-    g_autoptr(IqScores) scores = predicted ? iq_score(run->dev, predicted, error) : NULL;
-    if (!scores)
-        return false;
-    double joint = iq_f1(scores->official.joint);
-    bool tagged = scores->tokens.count > 0;
-    *score = run->config->train.select == IQ_SELECT_LOSS ? -loss : joint;
-    g_message("epoch %d: dev loss %.4f, %s F1 %.1f", loop->state->step / loop->epoch_steps, loss,
-              tagged ? "token" : "joint", 100 * (tagged ? scores->tokens.f1 : joint));
-    cJSON *record = new_record(loop, loss);
-    cJSON_AddItemToObject(record, "dev", iq_scores_to_json(scores));
-    return iq_run_folder_log(run->folder, record, error);
+        iq_dataset_predict(unit->dataset, IQ_DEV, run->model, unit->dev_inputs, run->group, error);
+    IqScores *scores = predicted ? iq_score(dev, predicted, error) : NULL;
+    g_autofree char *name = iq_dataset_name_split(unit->dataset, iq_split_names[IQ_DEV], " ");
+    if (scores)
+        g_message("epoch %d: %s loss %.4f, %s F1 %.1f", loop->state->step / loop->epoch_steps, name,
+                  *loss, scores->tokens.count > 0 ? "token" : "joint",
+                  100 * iq_headline_f1(scores));
+    return scores;
+}
+
+/* Sets `score` to what the best model has most of: a mean over the corpora. */
+static bool score_dev(const Loop *loop, double *score, GError **error)
+{
+    g_autoptr(cJSON) record = new_record(loop, 0);
+    double losses = 0, joint = 0, count = 0;
+    for (int u = 0; u < iq_len(loop->course.units); u++) {
+        const IqUnit *unit = iq_course_unit(&loop->course, u);
+        if (!unit->dev_inputs)
+            continue;
+        double loss = 0;
+        g_autoptr(IqScores) scores = score_unit(loop, unit, &loss, error);
+        if (!scores)
+            return false;
+        cJSON_AddItemToObject(iq_dataset_section(unit->dataset, record), "dev",
+                              iq_scores_to_json(scores));
+        iq_dataset_promote(unit->dataset, record, "dev");
+        losses += loss;
+        joint += iq_f1(scores->official.joint);
+        count++;
+    }
+    iq_json_set(record, "loss", cJSON_CreateNumber(losses / count));
+    *score = (loop->run.config->train.select == IQ_SELECT_LOSS ? -losses : joint) / count;
+    return iq_run_folder_log(loop->run.folder, g_steal_pointer(&record), error);
 }
 
 /* Of equally good models the later is kept, so a slow start at zero uses up no patience. */
@@ -103,7 +123,7 @@ static bool evaluate(const Loop *loop, GError **error)
 {
     IqRunState *state = loop->state;
     double score = 0;
-    if (loop->run.dev && !score_dev(loop, &score, error))
+    if (iq_datasets_have(loop->run.datasets, IQ_DEV) && !score_dev(loop, &score, error))
         return false;
     if (state->best_step > 0 && score < state->best_score) {
         state->stale_evaluations++;
@@ -162,9 +182,10 @@ static bool is_over(const Loop *loop)
 static bool train_epoch(Loop *loop, GError **error)
 {
     const IqConfig *config = loop->run.config;
+    int epoch = loop->state->step / loop->epoch_steps;
+    g_autoptr(GPtrArray) examples = iq_course_epoch(&loop->course, config->train.seed, epoch);
     g_autoptr(GPtrArray) batches =
-        iq_epoch_batches(loop->examples, config->train.batch_size, config->train.seed,
-                         loop->state->step / loop->epoch_steps);
+        iq_epoch_batches(examples, config->train.batch_size, config->train.seed, epoch);
     IqStep step;
     for (int b = loop->state->step % loop->epoch_steps; b < iq_len(batches); b++)
         if (!train_step(loop, batches->pdata[b], &step, error) ||
@@ -176,24 +197,14 @@ static bool train_epoch(Loop *loop, GError **error)
 static bool prepare(Loop *loop, GError **error)
 {
     const IqTraining *run = &loop->run;
-    const char *cache = run->config->cache;
-    if (!(loop->examples =
-              iq_cached_examples(cache, run->model, run->train, IQ_FOR_TRAINING, error)))
+    if (!iq_course_prepare(&loop->course, run->config, run->model, run->datasets, error))
         return false;
-    if (run->dev && (!(loop->dev_targets = iq_cached_examples(cache, run->model, run->dev,
-                                                              IQ_FOR_TRAINING, error)) ||
-                     !(loop->dev_inputs = iq_cached_examples(cache, run->model, run->dev,
-                                                             IQ_FOR_PREDICTION, error))))
-        return false;
-    if (loop->examples->len == 0)
-        return iq_fail_input(error, "%s: there is no word to learn from",
-                             run->config->data[IQ_TRAIN]);
     int size = run->config->train.batch_size;
-    loop->epoch_steps = iq_round_up(iq_len(loop->examples), size) / size;
+    loop->epoch_steps = iq_round_up(loop->course.epoch_size, size) / size;
     if (__builtin_mul_overflow(loop->epoch_steps, run->config->train.epochs, &loop->total_steps))
         return iq_fail_input(error, "the run would pass the limit of %d steps", G_MAXINT);
-    loop->learner =
-        iq_learner_start(run->model, run->config, loop->examples, loop->total_steps, run->group);
+    loop->learner = iq_learner_start(run->model, run->config, loop->course.examples,
+                                     loop->total_steps, run->group);
     g_autoptr(IqWeights) checkpoint = NULL;
     return iq_check_tensors(error) &&
            iq_run_folder_restore(run->folder, &checkpoint, loop->state, error) &&
@@ -213,7 +224,7 @@ bool iq_train_loop(const IqTraining *training, IqRunState *state, GError **error
     if (!iq_ranks_agree(training->group, same, error))
         return false;
     state->optimizer_bytes = iq_optimizer_bytes(loop.learner.optimizer);
-    g_message("%u examples, %d steps an epoch; starting at step %d of %d", loop.examples->len,
+    g_message("%d examples, %d steps an epoch; starting at step %d of %d", loop.course.epoch_size,
               loop.epoch_steps, state->step, loop.total_steps);
     loop.saved = iq_seconds();
     loop.started = loop.saved - state->seconds;

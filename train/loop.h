@@ -1,7 +1,7 @@
 /* The one training loop, for every method. */
 #pragma once
 
-#include "infer/ranks.h"
+#include "train/dataset.h"
 #include "train/run_folder.h"
 
 /* Says whether the user wants to stop, upon which the loop saves a checkpoint and fails with
@@ -12,9 +12,9 @@ typedef struct {
     const IqConfig *config;
     IqModel *model;
     IqRunFolder *folder;
-    const GPtrArray *train, *dev; /* corpora; `dev` may be NULL */
-    IqStopWatch *watch;           /* may be NULL */
-    AtGroup *group;               /* likewise */
+    const GPtrArray *datasets;
+    IqStopWatch *watch; /* may be NULL */
+    AtGroup *group;     /* likewise */
 } IqTraining;
 
 /* Trains from the folder's checkpoint, or from the start, and leaves the best model in model/. */

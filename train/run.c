@@ -1,115 +1,121 @@
 #include "train/run.h"
 
-#include "base/file.h"
-#include "base/progress.h"
 #include "data/audit.h"
-#include "data/corpus.h"
-#include "metrics/report/run.h"
-#include "metrics/table.h"
-#include "model/device.h"
-#include "train/cache.h"
+#include "train/curriculum.h"
+#include "train/kinship.h"
+#include "train/results.h"
 
 typedef struct {
-    const IqConfig *config;
+    IqConfig config;
     const IqRunOptions *options;
-    GPtrArray *corpora[IQ_SPLITS]; /* NULL where the configuration names none */
+    const GPtrArray *datasets;
     IqRunFolder *folder;
     IqRunState state;
+    IqResults results;
 } Run;
 
 static void run_clear(Run *run)
 {
-    for (int split = 0; split < IQ_SPLITS; split++)
-        g_clear_pointer(&run->corpora[split], g_ptr_array_unref);
+    iq_results_clear(&run->results);
     iq_run_folder_free(run->folder);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
-
-static bool load_split(Run *run, IqSplit split, GError **error)
-{
-    const char *path = run->config->data[split];
-    if (!path)
-        return true;
-    g_autoptr(cJSON) labels = cJSON_Parse(run->config->labels);
-    const GPtrArray *corpus = run->corpora[split] =
-        iq_corpus_load_all((const char *[]){path, NULL}, labels, error);
-    if (!corpus)
-        return false;
-    size_t tokens = 0;
-    for (int d = 0; d < iq_len(corpus); d++) {
-        if (!iq_document_require_text(corpus->pdata[d], error))
-            return false;
-        tokens += ((const IqDocument *)corpus->pdata[d])->tokens->len;
-    }
-    return tokens > 0 || iq_fail_input(error, "%s: there is no document with tokens", path);
-}
-
-static IqScheme *choose_scheme(const Run *run, GError **error)
-{
-    const GPtrArray *train = run->corpora[IQ_TRAIN];
-    g_autoptr(cJSON) json = cJSON_Parse(run->config->scheme);
-    g_autoptr(IqScheme) scheme = json ? iq_scheme_from_json(json, error) : iq_scheme_derive(train);
-    if (!scheme) {
-        g_prefix_error(error, "\"scheme\": ");
-        return NULL;
-    }
-    for (int d = 0; d < iq_len(train); d++)
-        if (!iq_scheme_check(scheme, train->pdata[d], error))
-            return NULL;
-    if (scheme->types->len > 0)
-        return g_steal_pointer(&scheme);
-    iq_fail_input(error, "%s: there is no group to learn from", run->config->data[IQ_TRAIN]);
-    return NULL;
-}
-
-static char *checksum_data(const Run *run)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (int split = IQ_TRAIN; split <= IQ_DEV && run->corpora[split]; split++)
-        iq_corpus_checksum(run->corpora[split], checksum);
-    return g_strdup(g_checksum_get_string(checksum));
-}
-
-static bool check_corpora(const Run *run, const IqModel *model, GError **error)
-{
-    for (int split = 0; split < IQ_SPLITS; split++)
-        for (int d = 0; run->corpora[split] && d < iq_len(run->corpora[split]); d++)
-            if (!iq_model_check(model, run->corpora[split]->pdata[d], error))
-                return false;
-    return true;
-}
 
 static bool leads(const Run *run)
 {
     return atd_rank(run->options->group) == 0;
 }
 
+static char *checksum_data(const GPtrArray *datasets)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (int c = 0; c < iq_len(datasets); c++) {
+        GPtrArray *const *splits = iq_dataset_at(datasets, c)->splits;
+        for (IqSplit split = IQ_TRAIN; split <= IQ_DEV && splits[split]; split++)
+            iq_corpus_checksum(splits[split], checksum);
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+static bool check_documents(const IqDataset *dataset, const IqModel *model, GError **error)
+{
+    for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++)
+        for (int d = 0; dataset->splits[split] && d < iq_len(dataset->splits[split]); d++)
+            if (!iq_model_check(model, dataset->splits[split]->pdata[d], error))
+                return false;
+    return true;
+}
+
+static void audit(const Run *run, const IqModel *model)
+{
+    const IqSettings *settings = &run->config.settings;
+    int window =
+        model->manifest.method->has_train_window ? settings->train_window : settings->decode.window;
+    for (int c = 0; c < iq_len(run->datasets); c++) {
+        const IqDataset *dataset = iq_dataset_at(run->datasets, c);
+        if (dataset->holds_out)
+            g_message("%s: %u documents train, and %u are held out as dev",
+                      dataset->config.splits[IQ_TRAIN], dataset->splits[IQ_TRAIN]->len,
+                      dataset->splits[IQ_DEV]->len);
+        if (!dataset->config.teacher)
+            iq_audit(dataset->splits, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
+    }
+    if (run->config.inherit && !iq_datasets_have(run->datasets, IQ_DEV))
+        g_warning("without a dev split, the result may be worse than the untouched model");
+}
+
+/* The model takes what the manifest holds. */
+static IqManifest steal_manifest(IqManifest *manifest)
+{
+    IqManifest taken = *manifest;
+    *manifest = (IqManifest){0};
+    return taken;
+}
+
+static IqModel *inherit_model(const Run *run, GError **error)
+{
+    const IqConfig *config = &run->config;
+    int device = run->options->device;
+    g_auto(IqSource) ancestor = {0};
+    g_auto(IqManifest) manifest = {0};
+    g_auto(IqCounterparts) kin = {0};
+    if (!iq_trained_source_open(&ancestor, config->model, error) ||
+        !iq_curriculum_plan(&manifest, config, run->datasets, &ancestor.manifest, error) ||
+        (manifest.method->inherits_labels &&
+         !iq_find_kin(&kin, manifest.scheme, ancestor.manifest.scheme, config->model, run->datasets,
+                      device, error)))
+        return NULL;
+    atc_seed(config->train.seed);
+    return iq_model_inherit(&ancestor, steal_manifest(&manifest), kin, device, error);
+}
+
+static IqModel *new_model(const Run *run, GError **error)
+{
+    const IqConfig *config = &run->config;
+    g_auto(IqManifest) manifest = {0};
+    if (!iq_curriculum_plan(&manifest, config, run->datasets, NULL, error))
+        return NULL;
+    atc_seed(config->train.seed);
+    return iq_model_new(config->model, steal_manifest(&manifest), config->pretrained,
+                        run->options->device, error);
+}
+
 /* Loads and checks everything before it touches the run folder. */
 static IqModel *set_up(Run *run, GError **error)
 {
-    const IqConfig *config = run->config;
-    bool resume = run->options->resume,
-         ok = !leads(run) || iq_run_folder_check(config, resume, error);
-    for (IqSplit split = IQ_TRAIN; ok && split < IQ_SPLITS; split++)
-        ok = load_split(run, split, error);
-    IqManifest manifest = {iq_methods[config->method], ok ? choose_scheme(run, error) : NULL,
-                           config->settings};
-    if (!manifest.scheme)
+    g_autoptr(IqModel) model = (run->config.inherit ? inherit_model : new_model)(run, error);
+    if (!model)
         return NULL;
-    if (manifest.method->take_inventory)
-        manifest.inventory =
-            manifest.method->take_inventory(&config->settings, run->corpora[IQ_TRAIN]);
-    atc_seed(config->train.seed);
-    g_autoptr(IqModel) model =
-        iq_model_new(config->model, manifest, config->pretrained, run->options->device, error);
-    g_autofree char *checksum = checksum_data(run);
-    if (!model || !check_corpora(run, model, error) ||
-        !(run->folder = iq_run_folder_open(config, resume, leads(run), checksum, error)))
+    for (int c = 0; c < iq_len(run->datasets); c++)
+        if (!check_documents(iq_dataset_at(run->datasets, c), model, error))
+            return NULL;
+    g_autofree char *checksum = checksum_data(run->datasets);
+    run->folder =
+        iq_run_folder_open(&run->config, run->options->resume, leads(run), checksum, error);
+    if (!run->folder)
         return NULL;
-    int window = manifest.method->has_train_window ? config->settings.train_window
-                                                   : config->settings.decode.window;
     if (leads(run))
-        iq_audit(run->corpora, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
+        audit(run, model);
     return g_steal_pointer(&model);
 }
 
@@ -117,84 +123,71 @@ static bool train(Run *run, GError **error)
 {
     AtGroup *group = run->options->group;
     g_autoptr(IqModel) model = set_up(run, error);
-    IqTraining training = {
-        run->config,         model, run->folder, run->corpora[IQ_TRAIN], run->corpora[IQ_DEV],
-        run->options->watch, group};
+    IqTraining training = {&run->config,        model, run->folder, run->datasets,
+                           run->options->watch, group};
     return iq_ranks_agree(group, model != NULL, error) &&
            iq_train_loop(&training, &run->state, error);
 }
 
-/* Writes a split's predictions, and adds its scores to `report`. */
-static IqScores *score_split(const Run *run, const IqModel *model, IqSplit split, cJSON *report,
-                             GError **error)
+static bool train_and_predict(Run *run, GError **error)
 {
-    const GPtrArray *gold = run->corpora[split];
-    g_autofree char *path =
-        g_strdup_printf("%s/predictions/%s.jsonl", run->config->output, iq_split_names[split]);
-    /* The engine takes no stored states. */
-    g_autoptr(GPtrArray) examples =
-        model->pass.device == AT_ENGINE
-            ? iq_model_encode(model, gold, IQ_FOR_PREDICTION, error)
-            : iq_cached_examples(run->config->cache, model, gold, IQ_FOR_PREDICTION, error);
-    double start = iq_seconds();
-    g_autoptr(GPtrArray) predicted =
-        examples ? iq_ranks_predict(run->options->group, model, gold, examples, error) : NULL;
-    double seconds = iq_seconds() - start;
-    if (!predicted ||
-        (leads(run) && !iq_corpus_save(predicted, model->manifest.scheme, path, error)))
-        return NULL;
-    return iq_run_scores_add(report, iq_split_names[split], gold, predicted, seconds, error);
+    if (!train(run, error))
+        return false;
+    const IqRunOptions *options = run->options;
+    run->state.peak_bytes = atc_peak_bytes(options->device);
+    run->results = (IqResults){&run->config, &run->state, options->device, options->group};
+    return iq_results_predict(&run->results, run->datasets, error);
 }
 
-static bool write_results(const Run *run, const char *table, const GPtrArray *names,
-                          const GPtrArray *scores, GError **error)
+/* A fold is a run of its own, in folds/NUMBER. */
+static bool run_fold(Run *whole, int fold, GError **error)
 {
-    g_autoptr(GString) page = g_string_new(NULL);
-    g_string_printf(page, "# Results\n\n%s", table);
-    for (int i = 0; i < iq_len(scores); i++) {
-        g_autofree char *breakdown = iq_scores_breakdown(scores->pdata[i]);
-        g_string_append_printf(page, "\n## %s\n\n%s", (const char *)names->pdata[i], breakdown);
-    }
-    return iq_write_text(run->config->output, "results.md", page->str, error);
+    g_message("fold %d of %d", fold + 1, whole->config.folds);
+    g_autofree char *output = g_strdup_printf("%s/folds/%d", whole->config.output, fold + 1);
+    g_auto(Run) run = {whole->config, whole->options, whole->datasets};
+    run.config.output = g_intern_string(output);
+    if (!iq_datasets_deal(run.datasets, &run.config, fold, error) ||
+        !train_and_predict(&run, error))
+        return false;
+    g_autofree char *table = iq_results_write(&run.results, error);
+    iq_results_pool(&whole->results, &run.results);
+    return iq_ranks_agree(run.options->group, table != NULL, error);
 }
 
-/* Reads the best model back, so that the scores are those that `inquit predict` gives. */
-static char *report(const Run *run, GError **error)
+/* Tries each fold first, so that one that cannot be dealt stops the run before it begins. */
+static bool deal(const IqConfig *config, const GPtrArray *datasets, GError **error)
 {
-    int device = run->options->device;
-    double peak = (double)atc_peak_bytes(device) / (1 << 20);
-    g_autofree char *path = g_build_filename(run->config->output, "model", NULL);
-    g_autoptr(IqModel) model = iq_model_load(path, iq_device_for_prediction(device), error);
-    if (!model)
-        return NULL;
-    model->manifest.settings.decode = run->config->settings.decode;
-    g_autoptr(cJSON) json =
-        iq_run_scores_new(device == AT_CPU ? "cpu" : "cuda", atd_size(run->options->group));
-    cJSON_AddNumberToObject(json, "best_step", run->state.best_step);
-    cJSON_AddNumberToObject(json, "train_seconds", run->state.seconds);
-    cJSON_AddNumberToObject(json, "peak_mib", peak);
-    cJSON_AddNumberToObject(json, "optimizer_mib", (double)run->state.optimizer_bytes / (1 << 20));
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func((GDestroyNotify)iq_scores_free);
-    for (IqSplit split = IQ_DEV; split < IQ_SPLITS; split++) {
-        if (!run->corpora[split])
-            continue;
-        g_ptr_array_add(names, (void *)iq_split_names[split]);
-        g_ptr_array_add(scores, score_split(run, model, split, json, error));
-        if (!scores->pdata[scores->len - 1])
-            return NULL;
+    for (int fold = 0; fold < config->folds; fold++) {
+        if (!iq_datasets_deal(datasets, config, fold, error))
+            return iq_fail_at(error, "fold %d: ", fold + 1);
+        if (!iq_datasets_have(datasets, IQ_TEST))
+            return iq_fail_input(error, "folds need a corpus that has groups of its own");
     }
-    g_autofree char *table =
-        scores->len == 0 ? g_strdup("")
-                         : iq_scores_table((const char *const *)names->pdata,
-                                           (IqScores *const *)scores->pdata, iq_len(scores));
-    bool ok = !leads(run) || (write_results(run, table, names, scores, error) &&
-                              iq_json_save(json, run->config->output, "scores.json", error));
-    return ok ? g_steal_pointer(&table) : NULL;
+    return iq_datasets_deal(datasets, config, IQ_NO_FOLD, error);
+}
+
+static void plan(IqConfig *config, const GPtrArray *datasets)
+{
+    double documents = 0, tokens = 0;
+    for (int c = 0; c < iq_len(datasets); c++) {
+        const IqDataset *dataset = iq_dataset_at(datasets, c);
+        documents += dataset->config.weight * dataset->splits[IQ_TRAIN]->len;
+        tokens += dataset->config.weight * (double)iq_corpus_tokens(dataset->splits[IQ_TRAIN]);
+    }
+    iq_config_plan(config, documents, tokens);
 }
 
 char *iq_run(const IqConfig *config, const IqRunOptions *options, GError **error)
 {
-    g_auto(Run) run = {config, options};
-    return train(&run, error) ? report(&run, error) : NULL;
+    bool ok = atd_rank(options->group) > 0 || iq_run_folder_check(config, options->resume, error);
+    g_autoptr(GPtrArray) datasets = ok ? iq_datasets_load(config, error) : NULL;
+    ok = datasets && deal(config, datasets, error);
+    if (!iq_ranks_agree(options->group, ok, error) || !ok)
+        return NULL;
+    g_auto(Run) run = {*config, options, datasets};
+    plan(&run.config, datasets);
+    ok = train_and_predict(&run, error);
+    for (int fold = 0; ok && fold < config->folds; fold++)
+        ok = run_fold(&run, fold, error);
+    return ok ? iq_results_write(&run.results, error) : NULL;
 }

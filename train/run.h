@@ -1,4 +1,4 @@
-/* A whole run: train, predict dev and test with the best model, and score them. */
+/* A whole run: train, predict dev and test with the best model, cross-validate, and score. */
 #pragma once
 
 #include "train/loop.h"

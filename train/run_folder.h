@@ -5,7 +5,6 @@
 #include "train/config.h"
 
 enum {
-
     IQ_CHECKPOINT_FORMAT = 1
 };
 
@@ -16,7 +15,7 @@ typedef struct {
     double best_score;
     int stale_evaluations; /* since the best */
     double seconds;
-    gint64 optimizer_bytes; /* on each rank */
+    gint64 optimizer_bytes, peak_bytes; /* on each rank */
 } IqRunState;
 
 typedef struct IqRunFolder IqRunFolder;

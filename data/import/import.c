@@ -51,6 +51,8 @@ char *iq_import_read(const IqImport *import, const char *path, GError **error)
 const char *iq_import_map(const IqImport *import, const char *label, const char *fallback)
 {
     const cJSON *target = cJSON_GetObjectItem(import->options.labels, label);
+    if (target && import->options.matched)
+        g_hash_table_add(import->options.matched, target->string);
     return !target                                          ? fallback
            : cJSON_IsString(target) && *target->valuestring ? target->valuestring
                                                             : NULL;

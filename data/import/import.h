@@ -36,6 +36,7 @@ typedef struct {
     /* Of each text, the version by the first of these that has one; "any" stands for anyone. The
      * list ends with NULL. Without it, all versions are kept. */
     const char *const *annotators;
+    GHashTable *matched; /* if not NULL, a set that gets the keys of `labels` that were met */
 } IqImportOptions;
 
 /* Appends the documents of files and folders to `corpus`, and warns of all that it drops. `paths`

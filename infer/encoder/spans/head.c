@@ -2,37 +2,8 @@
 
 enum {
     REACH_BEFORE = 96,
-    REACH_AFTER = 128,     /* words */
-    FARTHEST_SENTENCE = 4, /* greater distances count as this one */
-    SIDES = 3              /* before the anchor, at it, and after it */
+    REACH_AFTER = 128 /* words */
 };
-
-SpansHead spans_head_load(const Spans *spans, IqLoader *loader, int index, int width)
-{
-    const double rare = -4; /* the logit that yes-or-no outputs start with */
-    const IqInit embedding = {0, 0.3};
-    int types = iq_len(spans->scheme->types);
-    g_autofree char *prefix = g_strdup_printf("spans.%d.", index);
-    SpansHead head;
-    head.project =
-        iq_linear_load(loader, prefix, "project", 2 * spans->encoder.bert->width, width, 0);
-    head.opens_sentence = iq_load(loader, prefix, "opens_sentence", embedding, DIMS(2, width));
-    head.context[0] = iq_bilstm_load(loader, prefix, "context.0", width);
-    head.context[1] = iq_bilstm_load(loader, prefix, "context.1", width);
-    head.starts = iq_linear_load(loader, prefix, "starts", width, spans->slots, rare);
-    head.auxiliary =
-        iq_linear_load(loader, prefix, "auxiliary", width, 2 * spans->parts + types, rare);
-    head.anchor = iq_linear_load(loader, prefix, "anchor", width, width, 0);
-    head.slot = iq_load(loader, prefix, "slot", embedding, DIMS(spans->slots, width));
-    head.side = iq_load(loader, prefix, "side", embedding, DIMS(SIDES, width));
-    head.distance =
-        iq_load(loader, prefix, "distance", embedding, DIMS(2 * FARTHEST_SENTENCE + 1, width));
-    head.reader = iq_bilstm_load(loader, prefix, "reader", width);
-    head.membership = iq_linear_load(loader, prefix, "membership", width, spans->parts, rare);
-    head.labels = iq_linear_load(loader, prefix, "labels", 2 * width,
-                                 types + iq_len(spans->scheme->media), 0);
-    return head;
-}
 
 SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
                        const GPtrArray *examples)
@@ -118,8 +89,9 @@ Tensor spans_read(Scope *outer, const SpansHead *head, const SpansBatch *batch, 
             iq_ints_push(words, w);
             iq_ints_push(owners, a);
             iq_ints_push(sides, 1 + iq_compare(w, reading->anchor));
-            iq_ints_push(distances, FARTHEST_SENTENCE +
-                                        CLAMP(distance, -FARTHEST_SENTENCE, FARTHEST_SENTENCE));
+            iq_ints_push(distances,
+                         SPANS_FARTHEST_SENTENCE +
+                             CLAMP(distance, -SPANS_FARTHEST_SENTENCE, SPANS_FARTHEST_SENTENCE));
         }
     }
     const AtRows terms[] = {

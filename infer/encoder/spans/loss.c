@@ -1,140 +1,128 @@
-#include "infer/encoder/spans/spans.h"
+#include "infer/encoder/spans/opinion.h"
 
-/* What a batch's gold groups ask of a head. */
-typedef struct {
-    GArray *starts;     /* W*slots floats */
-    GArray *auxiliary;  /* W*(2K+types) floats */
-    GArray *readings;   /* one for each gold group */
-    GArray *membership; /* R*K floats */
-    GArray *types, *media;
-} Targets;
+#include <math.h>
 
-static void targets_clear(Targets *targets)
+/* The share of each output in the loss. */
+static const double start_weight = 4, auxiliary_weight = 0.25, membership_weight = 0.5,
+                    type_weight = 1, medium_weight = 0.5;
+
+static Tensor add_weighted(Scope *outer, Tensor sum, double weight, Tensor loss)
 {
-    GArray *all[] = {targets->starts,     targets->auxiliary, targets->readings,
-                     targets->membership, targets->types,     targets->media};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        g_array_unref(all[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Targets, targets_clear)
-
-static int auxiliary_width(const Spans *spans)
-{
-    return 2 * spans->parts + iq_len(spans->scheme->types);
+    SCOPE(s);
+    return atg_add(outer, sum, atg_mul_scalar(s, loss, weight));
 }
 
-/* `shift` leads from the document's tokens to the batch's words. */
-static void add_group(Targets *targets, const Spans *spans, const IqGroup *group,
-                      SpansReading reading, int shift)
+/* Of yes-or-no outputs, without those whose target is unknown. */
+static Tensor binary_loss(Scope *outer, Tensor logits, const GArray *targets, int device)
 {
-    int type = iq_label_index(spans->scheme->types, group->type),
-        first = iq_len(targets->membership);
-    g_array_append_val(targets->readings, reading);
-    iq_ints_push(targets->types, type);
-    iq_ints_push(targets->media, iq_label_index(spans->scheme->media, group->medium));
-    iq_floats(targets->starts)[reading.anchor * spans->slots + reading.slot] = 1;
-    g_array_set_size(targets->membership, first + iq_range_size(reading.words) * spans->parts);
-    for (int k = 0; k < spans->parts; k++) {
-        const GArray *tokens =
-            iq_group_find(group, k == 0 ? IQ_QUOTE : spans->scheme->roles->pdata[k - 1]);
-        for (int r = 0; tokens && r < iq_len(tokens); r++) {
-            IqRange range = iq_range_at(tokens, r);
-            for (int w = range.begin + shift; w < range.end + shift; w++) {
-                float *auxiliary =
-                    iq_floats(targets->auxiliary) + (size_t)w * auxiliary_width(spans);
-                iq_floats(
-                    targets->membership)[first + (w - reading.words.begin) * spans->parts + k] = 1;
-                auxiliary[k] = 1;
-                if (r == 0 && w == range.begin + shift)
-                    auxiliary[spans->parts + k] = 1;
-                if (k == 0 && type >= 0)
-                    auxiliary[2 * spans->parts + type] = 1;
-            }
+    SCOPE(s);
+    g_autoptr(GArray) places = iq_ints_new();
+    g_autoptr(GArray) known = iq_floats_new(0);
+    for (int i = 0; i < iq_len(targets); i++)
+        if (!isnan(iq_floats(targets)[i])) {
+            iq_ints_push(places, i);
+            g_array_append_val(known, iq_floats(targets)[i]);
         }
-    }
+    Tensor column = atg_reshape(s, logits, DIMS(-1, 1));
+    if (known->len < targets->len)
+        column = iq_look_up(s, column, places, device);
+    return atg_binary_cross_entropy(outer, column, iq_floats_tensor(s, known, 1, device));
 }
 
-static void add_example(Targets *targets, const Spans *spans, const SpansBatch *batch, int index,
-                        const IqExample *example, const IqDocument *document)
-{
-    IqRange section = iq_range_at(batch->sections, index);
-    int shift = section.begin - example->tokens.begin;
-    g_autoptr(GPtrArray) groups = iq_groups_within(document->groups, example->tokens);
-    iq_groups_sort(groups);
-    for (int g = 0, slot = 0, previous = -1; g < iq_len(groups); g++) {
-        int anchor = iq_ranges_extent(iq_group_quote(groups->pdata[g])).begin + shift;
-        slot = anchor == previous ? slot + 1 : 0;
-        previous = anchor;
-        /* The slots fit the training corpus, but perhaps not dev, or groups cut by a section. */
-        if (slot >= spans->slots)
-            continue;
-        SpansReading reading = spans_reading(batch, index, anchor, slot);
-        IqRange extent = iq_group_extent(groups->pdata[g]);
-        IqRange reach = {MIN(reading.words.begin, extent.begin + shift - 2 * SPANS_MARGIN),
-                         MAX(reading.words.end, extent.end + shift + 2 * SPANS_MARGIN)};
-        reading.words = iq_range_intersect(reach, section);
-        add_group(targets, spans, groups->pdata[g], reading, shift);
-    }
-}
-
-/* sum + weight * the loss of yes-or-no outputs */
-static Tensor add_binary(Scope *outer, Tensor sum, double weight, Tensor logits,
-                         const GArray *targets, int device)
+/* The cross-entropy of the choice among some `columns`. */
+static Tensor choice_loss(Scope *outer, Tensor all_logits, Tensor all_targets, IqRange columns)
 {
     SCOPE(s);
-    Tensor wanted = iq_floats_tensor(s, targets, (int)MAX(at_size(logits, 1), 1), device);
-    return atg_add(outer, sum,
-                   atg_mul_scalar(s, atg_binary_cross_entropy(s, logits, wanted), weight));
+    Tensor logits = atg_narrow(s, all_logits, 1, columns.begin, iq_range_size(columns));
+    Tensor targets = atg_narrow(s, all_targets, 1, columns.begin, iq_range_size(columns));
+    Tensor terms = atg_mul(s, targets, atg_sub(s, atg_logsumexp(s, logits, 1), logits));
+    return atg_mul_scalar(outer, atg_mean(s, atg_reshape(s, terms, DIMS(-1)), 0),
+                          (double)at_count(terms));
 }
 
-static Tensor add_choice(Scope *outer, Tensor sum, double weight, Tensor logits,
-                         const GArray *labels, int device)
+/* As spans_labels takes it: positive where a word belongs to a part. */
+static GArray *decide(const GArray *membership)
+{
+    GArray *decided = iq_floats_new(iq_len(membership));
+    for (int i = 0; i < iq_len(membership); i++)
+        iq_floats(decided)[i] = iq_floats(membership)[i] > 0.5;
+    return decided;
+}
+
+static Tensor add_readings(Scope *outer, Tensor sum, const Spans *spans, const SpansHead *head,
+                           const SpansBatch *batch, Tensor context, const SpansOpinion *wanted)
 {
     SCOPE(s);
-    return atg_add(
-        outer, sum,
-        atg_mul_scalar(s, atg_cross_entropy(s, logits, iq_ints_tensor(s, labels, device)), weight));
+    int device = batch->pass->device;
+    IqRange types = {0, iq_len(spans->scheme->types)},
+            media = {types.end, spans_label_count(spans)};
+    g_autoptr(GArray) members = decide(wanted->membership);
+    Tensor read = spans_read(s, head, batch, context, wanted->readings);
+    Tensor labels = spans_labels(s, head, batch, read, wanted->readings, members);
+    Tensor wanted_labels = iq_floats_tensor(s, wanted->labels, media.end, device);
+    sum = add_weighted(
+        s, sum, membership_weight,
+        binary_loss(s, iq_linear(s, head->membership, read), wanted->membership, device));
+    sum = add_weighted(s, sum, type_weight, choice_loss(s, labels, wanted_labels, types));
+    return add_weighted(outer, sum, medium_weight, choice_loss(s, labels, wanted_labels, media));
 }
 
 static Tensor add_head(Scope *outer, Tensor sum, const Spans *spans, const SpansHead *head,
-                       const SpansBatch *batch, const Targets *targets)
+                       const SpansBatch *batch, const SpansTargets *targets)
 {
     SCOPE(s);
-    int device = batch->pass->device, types = iq_len(spans->scheme->types);
+    int device = batch->pass->device;
+    const SpansOpinion *wanted = &targets->opinion;
     Tensor context = spans_context(s, head, batch);
-    sum = add_binary(s, sum, 4, iq_linear(s, head->starts, context), targets->starts, device);
-    sum = add_binary(s, sum, 0.25, iq_linear(s, head->auxiliary, context), targets->auxiliary,
-                     device);
-    if (targets->readings->len == 0)
-        return at_keep(outer, sum);
-    Tensor read = spans_read(s, head, batch, context, targets->readings);
-    Tensor labels = spans_labels(s, head, batch, read, targets->readings, targets->membership);
-    sum =
-        add_binary(s, sum, 0.5, iq_linear(s, head->membership, read), targets->membership, device);
-    sum = add_choice(s, sum, 1, atg_narrow(s, labels, 1, 0, types), targets->types, device);
-    return add_choice(outer, sum, 0.5, atg_narrow(s, labels, 1, types, spans->scheme->media->len),
-                      targets->media, device);
+    sum = add_weighted(s, sum, start_weight,
+                       binary_loss(s, iq_linear(s, head->starts, context), wanted->starts, device));
+    sum = add_weighted(
+        s, sum, auxiliary_weight,
+        binary_loss(s, iq_linear(s, head->auxiliary, context), targets->auxiliary, device));
+    return wanted->readings->len == 0
+               ? at_keep(outer, sum)
+               : add_readings(outer, sum, spans, head, batch, context, wanted);
+}
+
+/* For examples with one supervision. */
+static Tensor add_examples(Scope *outer, Tensor sum, const IqModel *model, const IqPass *pass,
+                           const GPtrArray *corpus, const GPtrArray *examples)
+{
+    SCOPE(s);
+    const IqSupervision *supervision = ((const IqExample *)examples->pdata[0])->supervision;
+    Spans spans = spans_with_outputs(model->state, supervision ? supervision->outputs : 0);
+    g_auto(SpansBatch) batch = spans_batch(s, model, pass, examples);
+    g_auto(SpansTargets) targets = spans_targets(&spans, &batch, corpus, examples);
+    for (int h = 0; h < spans.head_count; h++)
+        sum = add_head(s, sum, &spans, &spans.heads[h], &batch, &targets);
+    return at_keep(outer, sum);
+}
+
+/* Takes out the examples that have the supervision of the first. */
+static GPtrArray *take_alike(GPtrArray *examples)
+{
+    const IqSupervision *supervision = ((const IqExample *)examples->pdata[0])->supervision;
+    GPtrArray *alike = g_ptr_array_new();
+    int kept = 0;
+    for (int n = 0; n < iq_len(examples); n++)
+        if (((const IqExample *)examples->pdata[n])->supervision == supervision)
+            g_ptr_array_add(alike, examples->pdata[n]);
+        else
+            examples->pdata[kept++] = examples->pdata[n];
+    g_ptr_array_set_size(examples, kept);
+    return alike;
 }
 
 Tensor spans_loss(Scope *outer, const IqModel *model, const IqPass *pass, const GPtrArray *corpus,
                   const GPtrArray *examples)
 {
     SCOPE(s);
-    const Spans *spans = model->state;
-    g_auto(SpansBatch) batch = spans_batch(s, model, pass, examples);
-    int words = iq_len(batch.sentences);
-    g_auto(Targets) targets = {iq_floats_new(words * spans->slots),
-                               iq_floats_new(words * auxiliary_width(spans)),
-                               g_array_new(FALSE, FALSE, sizeof(SpansReading)),
-                               iq_floats_new(0),
-                               iq_ints_new(),
-                               iq_ints_new()};
-    for (int n = 0; n < iq_len(examples); n++) {
-        const IqExample *example = examples->pdata[n];
-        add_example(&targets, spans, &batch, n, example, corpus->pdata[example->document]);
-    }
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    g_ptr_array_extend(left, (GPtrArray *)examples, NULL, NULL);
     Tensor sum = atg_full(s, DIMS(1), 0, AT_FLOAT32, pass->device);
-    for (int h = 0; h < spans->head_count; h++)
-        sum = add_head(s, sum, spans, &spans->heads[h], &batch, &targets);
-    return atg_mul_scalar(outer, sum, 1.0 / spans->head_count);
+    while (left->len > 0) {
+        g_autoptr(GPtrArray) alike = take_alike(left);
+        sum = add_examples(s, sum, model, pass, corpus, alike);
+    }
+    return atg_mul_scalar(outer, sum, 1.0 / ((const Spans *)model->state)->head_count);
 }

@@ -1,4 +1,4 @@
-#include "infer/encoder/spans/spans.h"
+#include "infer/encoder/spans/opinion.h"
 
 #include "infer/encoder/spans/shape.h"
 
@@ -25,6 +25,12 @@ static cJSON *take_inventory(G_GNUC_UNUSED const IqSettings *settings, const GPt
     return inventory;
 }
 
+static void widen_inventory(cJSON *inventory, const cJSON *other)
+{
+    int slots = MAX(spans_slot_count(inventory), spans_slot_count(other));
+    iq_json_set(inventory, "slots", cJSON_CreateNumber(slots));
+}
+
 static void spans_free(void *data)
 {
     Spans *spans = data;
@@ -41,21 +47,26 @@ static bool build(IqModel *model, IqBuild *from, GError **error)
         .encoder.punctuation = true,
         .scheme = manifest->scheme,
         .shapes = iq_json_get(manifest->inventory, "shapes"),
-        .slots = iq_json_index(manifest->inventory, "slots", 0),
+        .slots = spans_slot_count(manifest->inventory),
         .parts = 1 + iq_len(manifest->scheme->roles),
         .head_count = manifest->settings.spans.heads,
-        .heads = g_new(SpansHead, manifest->settings.spans.heads),
     };
     if (manifest->settings.spans.width % 2 != 0)
         return iq_fail_input(error, "\"spans.width\" must be even");
     if (spans->slots < 1 || spans->slots > MOST_SLOTS)
         return iq_fail_input(error, "from 1 to %d quotes may start on one word, not %d", MOST_SLOTS,
                              spans->slots);
-    if (!iq_encoder_build(&spans->encoder, model, from, error))
-        return false;
-    for (int h = 0; h < spans->head_count; h++)
-        spans->heads[h] = spans_head_load(spans, &from->head, h, manifest->settings.spans.width);
-    return iq_loader_finish(&from->head, error);
+    return iq_encoder_build(&spans->encoder, model, from, error) &&
+           spans_heads_load(spans, manifest, from, error);
+}
+
+static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
+                    GError **error)
+{
+    Spans spans = spans_with_outputs(model->state, iq_manifest_chosen_outputs(&model->manifest));
+    IqModel chosen = *model;
+    chosen.state = &spans;
+    return spans_predict(&chosen, examples, corpus, error);
 }
 
 const IqMethod iq_method_spans = {
@@ -66,7 +77,10 @@ const IqMethod iq_method_spans = {
                 "\"decode\": {\"batch_pieces\": 2048}}",
     .loss_per_example = true,
     .runs_on_engine = true,
+    .inherits_labels = true,
+    .heeds_supervision = true,
     .take_inventory = take_inventory,
+    .widen_inventory = widen_inventory,
     .check_network = iq_bert_check_family,
     .build = build,
     .network_config = iq_encoder_config,
@@ -76,5 +90,6 @@ const IqMethod iq_method_spans = {
     .encode = iq_encoder_encode,
     .precompute = iq_encoder_precompute,
     .loss = spans_loss,
-    .predict = spans_predict,
+    .predict = predict,
+    .teach = spans_teach,
 };

@@ -29,8 +29,28 @@ typedef struct {
     const cJSON *shapes; /* lent by the inventory, or NULL */
     int slots, parts;
     int head_count;
+    /* `head_count` for each of the model's outputs. Those of one index share all but their output
+     * layers: starts, auxiliary, membership and labels. */
     SpansHead *heads;
 } Spans;
+
+/* A shallow copy whose first heads have these outputs. */
+static inline Spans spans_with_outputs(const Spans *spans, int outputs)
+{
+    Spans view = *spans;
+    view.heads += (ptrdiff_t)outputs * spans->head_count;
+    return view;
+}
+
+static inline int spans_auxiliary_width(const Spans *spans)
+{
+    return 2 * spans->parts + iq_len(spans->scheme->types);
+}
+
+static inline int spans_label_count(const Spans *spans)
+{
+    return iq_len(spans->scheme->types) + iq_len(spans->scheme->media);
+}
 
 /* The words of a batch's examples, one example after another. */
 typedef struct {
@@ -56,7 +76,18 @@ enum {
     SPANS_MARGIN = 16
 };
 
-SpansHead spans_head_load(const Spans *spans, IqLoader *loader, int index, int width);
+enum {
+    SPANS_FARTHEST_SENTENCE = 4, /* greater distances count as this one */
+    SPANS_SIDES = 3              /* before the anchor, at it, and after it */
+};
+
+static inline int spans_slot_count(const cJSON *inventory)
+{
+    return iq_json_index(inventory, "slots", 0);
+}
+
+/* Fills `heads`. */
+bool spans_heads_load(Spans *spans, const IqManifest *manifest, IqBuild *from, GError **error);
 
 SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
                        const GPtrArray *examples);

@@ -1,0 +1,216 @@
+#include "train/curriculum.h"
+
+/* Of a corpus's tokens. Less than this may be a few documents whose language was mistaken. */
+static const double least_language_share = 0.05;
+
+typedef struct {
+    const IqConfig *config;
+    const GPtrArray *datasets;
+    const IqManifest *ancestor;
+    GPtrArray *schemes; /* the labels that each dataset has */
+    IqManifest *manifest;
+} Curriculum;
+
+static const char *blank(void)
+{
+    return g_intern_static_string("");
+}
+
+static void add_all(GPtrArray *labels, const GPtrArray *more)
+{
+    for (int i = 0; more && i < iq_len(more); i++)
+        iq_labels_add(labels, more->pdata[i]);
+}
+
+static IqScheme *labels_of(const IqDataset *dataset)
+{
+    IqScheme *scheme = iq_scheme_derive(dataset->splits[IQ_TRAIN]);
+    for (IqLabelKind kind = IQ_ROLES; dataset->teacher.scheme && kind < IQ_LABEL_KINDS; kind++)
+        add_all(iq_scheme_labels(scheme, kind), iq_scheme_labels(dataset->teacher.scheme, kind));
+    return scheme;
+}
+
+static bool has(const IqScheme *scheme, IqLabelKind kind, const char *label)
+{
+    return iq_label_index(iq_scheme_labels(scheme, kind), label) >= 0;
+}
+
+/* The labels that the outputs of dataset `c` learn elsewhere: from the corpora that share them, or
+ * from the ancestor where the given scheme keeps one that no corpus has. */
+static GPtrArray *taught_beside(const Curriculum *plan, int c, IqLabelKind kind)
+{
+    GPtrArray *taught = g_ptr_array_new();
+    g_autoptr(GPtrArray) anywhere = g_ptr_array_new();
+    for (int other = 0; other < iq_len(plan->datasets); other++) {
+        const GPtrArray *labels = iq_scheme_labels(plan->schemes->pdata[other], kind);
+        add_all(anywhere, labels);
+        if (iq_dataset_at(plan->datasets, other)->config.outputs ==
+            iq_dataset_at(plan->datasets, c)->config.outputs)
+            add_all(taught, labels);
+    }
+    const IqScheme *given = plan->manifest->scheme;
+    for (int i = 0; given && plan->ancestor && i < iq_len(iq_scheme_labels(given, kind)); i++) {
+        const char *label = iq_scheme_labels(given, kind)->pdata[i];
+        if (has(plan->ancestor->scheme, kind, label) && iq_label_index(anywhere, label) < 0)
+            iq_labels_add(taught, label);
+    }
+    g_ptr_array_remove(taught, (void *)blank());
+    return taught;
+}
+
+/* A medium that a corpus lacks is no gap in it, since no corpus picks its quotes by medium. */
+static IqScheme *find_unknown(const Curriculum *plan, int c)
+{
+    const IqScheme *own = plan->schemes->pdata[c];
+    IqScheme *unknown = iq_scheme_new();
+    for (IqLabelKind kind = IQ_ROLES; kind < IQ_LABEL_KINDS; kind++) {
+        g_autoptr(GPtrArray) taught = taught_beside(plan, c, kind);
+        bool gives_none = iq_scheme_labels(own, kind)->len == 1 && has(own, kind, blank());
+        if (gives_none && taught->len > 0)
+            iq_labels_add(iq_scheme_labels(unknown, kind), blank());
+        for (int i = 0; !gives_none && kind != IQ_MEDIA && i < iq_len(taught); i++)
+            if (!has(own, kind, taught->pdata[i]))
+                iq_labels_add(iq_scheme_labels(unknown, kind), taught->pdata[i]);
+    }
+    return unknown;
+}
+
+static bool announce_unknown(const IqDataset *dataset, const IqMethod *method, GError **error)
+{
+    const char *path = dataset->config.splits[IQ_TRAIN];
+    for (IqLabelKind kind = IQ_ROLES; kind <= IQ_TYPES; kind++) {
+        const GPtrArray *labels = iq_scheme_labels(dataset->supervision.unknown, kind);
+        if (labels->len == 0)
+            continue;
+        g_autofree char *names =
+            labels->pdata[0] == blank() ? g_strdup("of its quotes") : iq_labels_spell(labels);
+        if (!method->heeds_supervision)
+            return iq_fail_input(error,
+                                 "%s does not annotate the %s %s, which only the method spans can "
+                                 "leave unknown; give the corpora the same labels with a label map",
+                                 path, iq_label_kind_names[kind], names);
+        g_message("%s does not annotate the %s %s: unknown there, not negative", path,
+                  iq_label_kind_names[kind], names);
+    }
+    return true;
+}
+
+static bool supervise(const Curriculum *plan, GError **error)
+{
+    IqManifest *manifest = plan->manifest;
+    manifest->outputs = g_ptr_array_new();
+    for (int c = 0; c < iq_len(plan->datasets); c++) {
+        IqDataset *dataset = iq_dataset_at(plan->datasets, c);
+        iq_labels_add(manifest->outputs, dataset->config.outputs);
+        iq_scheme_free(dataset->supervision.unknown);
+        dataset->supervision = (IqSupervision){
+            iq_label_index(manifest->outputs, dataset->config.outputs), find_unknown(plan, c),
+            dataset->config.teacher ? &dataset->teacher : NULL};
+        if (!announce_unknown(dataset, manifest->method, error))
+            return false;
+    }
+    return manifest->outputs->len == 1 || manifest->method->heeds_supervision ||
+           iq_fail_input(error, "only the method spans can have several \"outputs\"");
+}
+
+/* The labels that a dataset teaches, which the model must have. */
+static void add_known(GPtrArray *labels, const Curriculum *plan, int c, IqLabelKind kind)
+{
+    const GPtrArray *own = iq_scheme_labels(plan->schemes->pdata[c], kind);
+    for (int i = 0; i < iq_len(own); i++)
+        if (!iq_is_unknown(&iq_dataset_at(plan->datasets, c)->supervision, kind, own->pdata[i]))
+            iq_labels_add(labels, own->pdata[i]);
+}
+
+static IqScheme *unite_schemes(const Curriculum *plan)
+{
+    IqScheme *scheme = iq_scheme_new();
+    for (int c = 0; c < iq_len(plan->datasets); c++)
+        for (IqLabelKind kind = IQ_ROLES; kind < IQ_LABEL_KINDS; kind++)
+            add_known(iq_scheme_labels(scheme, kind), plan, c, kind);
+    return scheme;
+}
+
+static bool check_given_scheme(const Curriculum *plan, int c, GError **error)
+{
+    const IqDataset *dataset = iq_dataset_at(plan->datasets, c);
+    for (IqLabelKind kind = IQ_ROLES; kind <= IQ_TYPES; kind++) {
+        g_autoptr(GPtrArray) needed = g_ptr_array_new();
+        add_known(needed, plan, c, kind);
+        for (int i = 0; i < iq_len(needed); i++)
+            if (!has(plan->manifest->scheme, kind, needed->pdata[i]))
+                return iq_fail_input(error, "%s: the %s \"%s\" is not in the label scheme",
+                                     dataset->config.teacher ? dataset->config.teacher
+                                                             : dataset->config.splits[IQ_TRAIN],
+                                     iq_label_kind_names[kind], (const char *)needed->pdata[i]);
+    }
+    return true;
+}
+
+static void add_languages(GPtrArray *languages, const GPtrArray *corpus)
+{
+    g_autoptr(GHashTable) tokens = g_hash_table_new(NULL, NULL);
+    double least = least_language_share * (double)iq_corpus_tokens(corpus);
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const IqDocument *document = corpus->pdata[d];
+        void *language = (void *)document->language;
+        gsize sum = GPOINTER_TO_SIZE(g_hash_table_lookup(tokens, language)) + document->tokens->len;
+        g_hash_table_insert(tokens, language, GSIZE_TO_POINTER(sum));
+        if (language && (double)sum >= least)
+            iq_labels_add(languages, language);
+    }
+}
+
+/* NULL if none is known. */
+static GPtrArray *list_languages(const Curriculum *plan)
+{
+    g_autoptr(GPtrArray) languages = g_ptr_array_new();
+    add_all(languages, plan->ancestor ? plan->ancestor->languages : NULL);
+    for (int c = 0; c < iq_len(plan->datasets); c++)
+        add_languages(languages, iq_dataset_at(plan->datasets, c)->splits[IQ_TRAIN]);
+    g_ptr_array_sort(languages, iq_compare_strings);
+    return languages->len > 0 ? g_steal_pointer(&languages) : NULL;
+}
+
+static cJSON *take_inventory(const Curriculum *plan)
+{
+    const IqMethod *method = plan->manifest->method;
+    if (plan->ancestor && !method->widen_inventory)
+        return cJSON_Duplicate(plan->ancestor->inventory, true);
+    if (!method->take_inventory)
+        return NULL;
+    g_autoptr(GPtrArray) documents = g_ptr_array_new();
+    for (int c = 0; c < iq_len(plan->datasets); c++)
+        g_ptr_array_extend(documents, iq_dataset_at(plan->datasets, c)->splits[IQ_TRAIN], NULL,
+                           NULL);
+    cJSON *inventory = method->take_inventory(&plan->config->settings, documents);
+    if (plan->ancestor)
+        method->widen_inventory(inventory, plan->ancestor->inventory);
+    for (int c = 0; c < iq_len(plan->datasets); c++)
+        if (iq_dataset_at(plan->datasets, c)->config.teacher)
+            method->widen_inventory(inventory, iq_dataset_at(plan->datasets, c)->teacher.inventory);
+    return inventory;
+}
+
+bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
+                        const IqManifest *ancestor, GError **error)
+{
+    *manifest = (IqManifest){iq_methods[config->method], .settings = config->settings};
+    g_autoptr(cJSON) given = cJSON_Parse(config->scheme);
+    if (given && !(manifest->scheme = iq_scheme_from_json(given, error)))
+        return iq_fail_at(error, "\"scheme\": ");
+    g_autoptr(GPtrArray) schemes = g_ptr_array_new_with_free_func((GDestroyNotify)iq_scheme_free);
+    for (int c = 0; c < iq_len(datasets); c++)
+        g_ptr_array_add(schemes, labels_of(iq_dataset_at(datasets, c)));
+    Curriculum plan = {config, datasets, ancestor, schemes, manifest};
+    if (!supervise(&plan, error))
+        return false;
+    for (int c = 0; given && c < iq_len(datasets); c++)
+        if (!check_given_scheme(&plan, c, error))
+            return false;
+    if (!given)
+        manifest->scheme = unite_schemes(&plan);
+    manifest->languages = list_languages(&plan);
+    manifest->inventory = take_inventory(&plan);
+    return true;
+}
