@@ -201,11 +201,11 @@ void iq_config_plan(IqConfig *config, double documents, double tokens)
     enum {
         FEWEST_EPOCHS = 3,
         MOST_EPOCHS = 20,
-        LARGEST_BATCH = 8,
-        EVALUATIONS = 2
+        LARGEST_BATCH = 8
     };
     const double one_epoch_tokens = 6e5, one_example_documents = 25;
-    const double rate_share = 0.5; /* of the rates for a new head, at one example a step */
+    const double most_growth = 1.5;   /* of the method's rates, which grow with the batch */
+    const double encoder_share = 0.5; /* as an encoder forgets more than a head */
     IqConfig usual = {.method = config->method};
     iq_keys_set_defaults(BINDINGS(&usual));
     read_method_defaults(&usual, config->method);
@@ -216,12 +216,13 @@ void iq_config_plan(IqConfig *config, double documents, double tokens)
         config->train.batch_size =
             (int)CLAMP(round(sqrt(documents / one_example_documents)), 1, LARGEST_BATCH);
     if (config->train.evaluate_every == IQ_UNSET)
-        config->train.evaluate_every = iq_round_up(config->train.epochs, EVALUATIONS) / EVALUATIONS;
-    double share = MIN(rate_share * sqrt(config->train.batch_size), 1);
+        config->train.evaluate_every = config->train.epochs;
+    double growth = MIN(sqrt(config->train.batch_size), most_growth);
     if (config->train.learning_rate == IQ_UNSET)
-        config->train.learning_rate = share * usual.train.learning_rate;
+        config->train.learning_rate = growth * usual.train.learning_rate;
     if (config->train.encoder_learning_rate == IQ_UNSET)
-        config->train.encoder_learning_rate = share * usual.train.encoder_learning_rate;
+        config->train.encoder_learning_rate =
+            encoder_share * growth * usual.train.encoder_learning_rate;
 }
 
 cJSON *iq_config_to_json(const IqConfig *config)

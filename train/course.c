@@ -31,11 +31,18 @@ static GPtrArray *supervised_examples(const char *cache, const IqModel *model,
     return examples;
 }
 
-static bool prepare_unit(IqUnit *unit, const char *cache, const IqModel *model, GError **error)
+/* A run that inherits compares its last model with the untouched one anyway. Unless there are
+ * earlier ones to choose from, the loop would only predict the same documents once more. */
+static bool loop_needs_dev(const IqConfig *config)
+{
+    return !config->inherit || config->train.evaluate_every < config->train.epochs;
+}
+
+static bool prepare_unit(IqUnit *unit, const IqConfig *config, const IqModel *model, GError **error)
 {
     const IqDataset *dataset = unit->dataset;
-    const GPtrArray *dev = dataset->splits[IQ_DEV];
-    const char *teacher = dataset->config.teacher;
+    const GPtrArray *dev = loop_needs_dev(config) ? dataset->splits[IQ_DEV] : NULL;
+    const char *cache = config->cache, *teacher = dataset->config.teacher;
     if (teacher && !(unit->lessons = iq_cached_lessons(cache, teacher,
                                                        iq_device_for_prediction(model->pass.device),
                                                        dataset->splits[IQ_TRAIN], error)))
@@ -58,6 +65,7 @@ static void enrol(IqCourse *course, const IqUnit *unit)
         example->lesson = unit->lessons ? unit->lessons->pdata[example->document] : NULL;
         example->document += iq_len(course->documents);
     }
+    course->has_dev |= unit->dev_inputs != NULL;
     g_ptr_array_extend(course->examples, unit->examples, NULL, NULL);
     g_ptr_array_extend(course->documents, unit->dataset->splits[IQ_TRAIN], NULL, NULL);
 }
@@ -71,7 +79,7 @@ bool iq_course_prepare(IqCourse *course, const IqConfig *config, const IqModel *
     for (int c = 0; c < iq_len(datasets); c++) {
         g_array_append_vals(course->units, &(IqUnit){iq_dataset_at(datasets, c)}, 1);
         IqUnit *unit = iq_course_unit(course, c);
-        if (!prepare_unit(unit, config->cache, model, error))
+        if (!prepare_unit(unit, config, model, error))
             return false;
         if (__builtin_add_overflow(course->epoch_size, unit->visits, &course->epoch_size))
             return iq_fail_input(error, "an epoch would pass the limit of %d examples", G_MAXINT);

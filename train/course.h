@@ -7,7 +7,7 @@
 typedef struct {
     const IqDataset *dataset;
     GPtrArray *examples, *lessons;
-    GPtrArray *dev_targets, *dev_inputs; /* for the loss, and for prediction; NULL without dev */
+    GPtrArray *dev_targets, *dev_inputs; /* for the loss, and for prediction; may be NULL */
     int visits;                          /* examples in an epoch */
 } IqUnit;
 
@@ -15,6 +15,7 @@ typedef struct {
     GArray *units;
     GPtrArray *documents, *examples; /* of all training splits, lent; the latter index the former */
     int epoch_size;
+    bool has_dev; /* any unit */
 } IqCourse;
 
 static inline IqUnit *iq_course_unit(const IqCourse *course, int index)

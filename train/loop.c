@@ -123,7 +123,7 @@ static bool evaluate(const Loop *loop, GError **error)
 {
     IqRunState *state = loop->state;
     double score = 0;
-    if (iq_datasets_have(loop->run.datasets, IQ_DEV) && !score_dev(loop, &score, error))
+    if (loop->course.has_dev && !score_dev(loop, &score, error))
         return false;
     if (state->best_step > 0 && score < state->best_score) {
         state->stale_evaluations++;

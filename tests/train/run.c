@@ -1,24 +1,4 @@
-#include "train/run.h"
-#include "infer/model.h"
-#include "tests/support/documents.h"
-#include "tests/support/models.h"
-#include "tests/support/program.h"
-
-static int steps_left;
-
-static bool stop_when_due(bool listening)
-{
-    return listening && --steps_left == 0;
-}
-
-/* `assignments` are KEY=VALUE, separated by spaces. */
-static bool train(const char *assignments, bool resume)
-{
-    g_auto(GStrv) list = g_strsplit(assignments, " ", -1);
-    IqConfig config;
-    return iq_config_load(&config, "config.json", (const char *const *)list, ERROR) &&
-           test_keep(iq_run(&config, &(IqRunOptions){AT_CPU, resume, stop_when_due}, ERROR));
-}
+#include "tests/train/support.h"
 
 static double learn(const char *method, const char *assignments, const char *score)
 {
