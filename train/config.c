@@ -126,6 +126,9 @@ static bool read_inheritance(IqConfig *config, GError **error)
         method++;
     read_method_defaults(config, method);
     config->settings = source.manifest.settings;
+    if (iq_manifest_output_count(&source.manifest) > 1)
+        config->settings.decode.outputs =
+            source.manifest.outputs->pdata[iq_manifest_chosen_outputs(&source.manifest)];
     /* That choice was made for the machine that trained it. */
     if (config->settings.precision == IQ_PRECISION_BF16)
         config->settings.precision = IQ_PRECISION_AUTO;

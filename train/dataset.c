@@ -164,13 +164,9 @@ static bool hold_out(IqDataset *dataset, GError **error)
     replace_split(dataset, IQ_DEV, g_ptr_array_new());
     double share = MIN(held_out_share, (double)MOST_HELD_OUT / all->len);
     IqSplitOptions options = {{[IQ_TRAIN] = 1 - share, [IQ_DEV] = share}, .seed = DEALING_SEED};
-    if (!iq_corpus_split(all, options, dataset->splits, NULL))
-        return iq_fail_input(error, "one text is too few to hold a part out; name a dev split, or "
-                                    "cut it with `inquit data convert --excerpts`");
-    return iq_corpus_groups(dataset->splits[IQ_DEV]) > 0 ||
-           iq_fail_input(error,
-                         "the %u documents that are held out have no group; name a dev split",
-                         dataset->splits[IQ_DEV]->len);
+    return iq_corpus_split(all, options, dataset->splits, NULL) ||
+           iq_fail_input(error, "one text is too few to hold a part out; name a dev split, or "
+                                "cut it with `inquit data convert --excerpts`");
 }
 
 static void cut_excerpts(IqDataset *dataset)
@@ -201,6 +197,12 @@ static bool deal(IqDataset *dataset, const IqConfig *config, int fold, GError **
         (is_folded && !set_fold_aside(dataset, fold, config->folds, error)) ||
         (dataset->holds_out && !hold_out(dataset, error)) || !check_groups(dataset, error))
         return false;
+    const GPtrArray *dev = dataset->splits[IQ_DEV];
+    if (config->inherit && dev && iq_corpus_groups(dev) == 0)
+        return iq_fail_input(
+            error,
+            "the %u dev documents have no group to compare models by; name another dev split",
+            dev->len);
     if (dataset->config.excerpts != IQ_UNSET)
         cut_excerpts(dataset);
     return true;

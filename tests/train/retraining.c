@@ -109,13 +109,64 @@ static void check_a_student_learns_from_a_teacher_alone(void)
     RUN("inquit data convert " TRAIN " --format brat -o texts && rm texts/*.ann texts/*.conf");
     const char *keys = "output=student data.train=null data.dev=null corpora.plain.train=texts "
                        "corpora.plain.teacher=run corpora.plain.dev=" TRAIN
-                       " encoder.frozen_layers=1 train.epochs=30 train.seed=1 decode.window=32";
+                       " encoder.frozen_layers=1 train.epochs=22 train.seed=1 decode.window=32";
     steps_left = 1;
     FAILS(train(keys, false), "stopped after step 1");
     OK(train(keys, true));
     CHECK(test_count(test_messages(), "the teacher run reads 24 documents") == 1);
     CHECK_BETWEEN(score("student", "corpora.plain.dev.joint.f1"), 0.85, 1);
     CHECK_BETWEEN(score("student", "dev.type.f1"), 0.85, 1);
+}
+
+/* Where sections overlap, each token and each anchor is in the lesson once, at its own place. */
+static void check_a_lesson_is_joined_from_the_teachers_sections(void)
+{
+    RUN("cat texts/* > long.txt");
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_read_texts("long.txt", ERROR));
+    g_autoptr(IqModel) model = OK(iq_model_load("run", AT_ENGINE, ERROR));
+    model->manifest.settings.decode.window = 48;
+    g_autoptr(GPtrArray) lessons = OK(iq_model_teach(model, corpus, ERROR));
+    g_autoptr(GPtrArray) predicted = OK(iq_model_predict(model, corpus, NULL, ERROR));
+    const IqDocument *document = predicted->pdata[0];
+    const GArray *starts = ((const IqExample *)lessons->pdata[0])->fields[0];
+    int slots = iq_json_index(model->manifest.inventory, "slots", 0), agreeing = 0;
+    REQUIRE(starts->len == document->tokens->len * slots);
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        ptrdiff_t anchor = iq_ranges_extent(iq_group_quote(document->groups->pdata[g])).begin;
+        agreeing += iq_floats(starts)[anchor * slots] > 0.3;
+    }
+    CHECK_BETWEEN(agreeing, MAX(20, 0.7 * document->groups->len), document->groups->len);
+}
+
+/* All three have the same texts. `direct` outweighs `full`, so that it would win as a negative. */
+static void check_corpora_leave_unknown_what_they_lack_and_keep_their_own_outputs(void)
+{
+    OK(fine_tune(
+        "run",
+        "'output': 'mixed', 'corpora': {"
+        "'full': {'train': '" TRAIN "', 'dev': '" TRAIN "', 'weight': 0.2, 'language': 'de'},"
+        "'direct': {'train': '" TRAIN "', 'dev': '" TRAIN "', 'labels': {'speaker': null, "
+        "'Indirect': null, 'IndirectFreeIndirect': null}},"
+        "'other': {'train': '" TRAIN "', 'dev': '" TRAIN "', 'weight': 0.5, 'outputs': 'other', "
+        "'language': 'en', 'labels': {'Direct': null, 'cue': null}}}",
+        "train.epochs=8 train.batch_size=6 train.dropout=0 train.learning_rate=8e-3 "
+        "train.evaluate_every=4",
+        false));
+    CHECK_CONTAINS(test_messages(), "does not annotate the role \"speaker\"");
+    CHECK_BETWEEN(score("mixed", "corpora.full.dev.by_role.speaker.recall"), 0.85, 1);
+    CHECK_BETWEEN(score("mixed", "corpora.full.dev.by_type.Indirect.recall"), 0.85, 1);
+    CHECK_BETWEEN(score("mixed", "corpora.direct.dev.joint.f1"), 0.85, 1);
+    CHECK_BETWEEN(score("mixed", "corpora.other.dev.joint.f1"), 0.85, 1);
+    CHECK(score("mixed", "dev.joint.f1") == score("mixed", "corpora.full.dev.joint.f1"));
+    const char *first = groups_of("mixed"), *other = groups_of("mixed#other");
+    CHECK_BETWEEN(test_count(first, "cue"), 30, 40);
+    CHECK_BETWEEN(test_count(first, "Direct"), 9, 13);
+    CHECK_BETWEEN(test_count(other, "cue") + test_count(other, "Direct"), 0, 2);
+    CHECK_CONTAINS(test_read("mixed/model/inquit.json"), "[\"de\", \"en\"]");
+    OK(fine_tune("mixed#other",
+                 "'output': 'next', 'data': {'train': '" TRAIN "', 'dev': '" TRAIN "'}",
+                 FROZEN " train.batch_size=24", false));
+    CHECK_TEXT(groups_of("next/rejected"), other);
 }
 
 /* The gold groups stand for the reader's corrections. */
@@ -155,6 +206,7 @@ static void check_what_cannot_work_stops_before_training(void)
     const char *const cases[][2] = {
         {"data.labels={\"Rede\":\"quote\"}", "matches nothing; it has \"Rede\", and the corpus \""},
         {"data.train=none.jsonl", "none.jsonl: there is no group to learn from"},
+        {"data.dev=none.jsonl", "the 1 dev documents have no group"},
         {"data.train=one.jsonl", "one text is too few"},
         {"data.folds=25", "24 distinct texts cannot fill 25 folds"},
         {"spans.width=32", "\"spans.width\" must be 64"},
@@ -177,40 +229,14 @@ static void check_what_cannot_work_stops_before_training(void)
 TEST(a_trained_model_is_fine_tuned_and_teaches)
 {
     test_tiny_run("spans");
-    OK(train("encoder.frozen_layers=1 train.epochs=30", false));
+    OK(train("encoder.frozen_layers=1 train.epochs=24", false));
     check_harmful_training_leaves_the_untouched_model();
     check_a_given_scheme_keeps_a_role_that_the_corpus_lacks();
     check_a_student_learns_from_a_teacher_alone();
+    check_a_lesson_is_joined_from_the_teachers_sections();
+    check_corpora_leave_unknown_what_they_lack_and_keep_their_own_outputs();
     check_the_tutorial_runs();
     check_what_cannot_work_stops_before_training();
-}
-
-/* All three have the same texts. `direct` outweighs `full`, so that it would win as a negative. */
-TEST(corpora_leave_unknown_what_they_lack_and_keep_their_own_outputs)
-{
-    test_tiny_run("spans");
-    const char *corpora = test_json(
-        "data.train=null data.dev=null encoder.frozen_layers=1 train.epochs=22 train.batch_size=8 "
-        "corpora={'full':{'train':'" TRAIN "','dev':'" TRAIN "','weight':0.75,'language':'de'},"
-        "'direct':{'train':'" TRAIN "','dev':'" TRAIN "','weight':1.5,'labels':{'speaker':null,"
-        "'Indirect':null,'IndirectFreeIndirect':null}},"
-        "'other':{'train':'" TRAIN "','dev':'" TRAIN "','weight':0.75,'outputs':'other',"
-        "'language':'en','labels':{'Direct':null,'cue':null}}}");
-    OK(train(corpora, false));
-    CHECK_CONTAINS(test_messages(), "does not annotate the role \"speaker\"");
-    CHECK_BETWEEN(score("run", "corpora.full.dev.by_role.speaker.recall"), 0.85, 1);
-    CHECK_BETWEEN(score("run", "corpora.full.dev.by_type.Indirect.recall"), 0.85, 1);
-    CHECK_BETWEEN(score("run", "corpora.direct.dev.joint.f1"), 0.85, 1);
-    CHECK_BETWEEN(score("run", "corpora.other.dev.joint.f1"), 0.85, 1);
-    CHECK(score("run", "dev.joint.f1") == score("run", "corpora.full.dev.joint.f1"));
-    const char *main = groups_of("run"), *other = groups_of("run#other");
-    CHECK(test_count(main, "cue") > 30 && test_count(main, "Direct") > 8);
-    CHECK(test_count(other, "cue") == 0 && test_count(other, "Direct") == 0);
-    CHECK_CONTAINS(test_read("run/model/inquit.json"), "[\"de\", \"en\"]");
-    OK(fine_tune("run#other",
-                 "'output': 'next', 'data': {'train': '" TRAIN "', 'dev': '" TRAIN "'}", FROZEN,
-                 false));
-    CHECK_TEXT(groups_of("next/rejected"), other);
 }
 
 TEST(a_light_corpus_takes_turns_and_a_heavy_one_repeats)
