@@ -131,9 +131,15 @@ static IqScheme *unite_schemes(const Curriculum *plan)
     return scheme;
 }
 
+/* Names the very group where it can. */
 static bool check_given_scheme(const Curriculum *plan, int c, GError **error)
 {
     const IqDataset *dataset = iq_dataset_at(plan->datasets, c);
+    const GPtrArray *train = dataset->splits[IQ_TRAIN];
+    bool is_untyped = iq_is_unknown(&dataset->supervision, IQ_TYPES, blank());
+    for (int d = 0; !is_untyped && d < iq_len(train); d++)
+        if (!iq_scheme_check(plan->manifest->scheme, train->pdata[d], error))
+            return false;
     for (IqLabelKind kind = IQ_ROLES; kind <= IQ_TYPES; kind++) {
         g_autoptr(GPtrArray) needed = g_ptr_array_new();
         add_known(needed, plan, c, kind);

@@ -188,7 +188,8 @@ static bool check_groups(const IqDataset *dataset, GError **error)
 
 static bool deal(IqDataset *dataset, const IqConfig *config, int fold, GError **error)
 {
-    for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++) {
+    replace_split(dataset, IQ_TRAIN, g_ptr_array_ref(dataset->read[IQ_TRAIN]));
+    for (IqSplit split = IQ_DEV; split < IQ_SPLITS; split++) {
         bool is_used = dataset->read[split] && (split != IQ_TEST || fold == IQ_NO_FOLD);
         replace_split(dataset, split, is_used ? g_ptr_array_ref(dataset->read[split]) : NULL);
     }

@@ -90,7 +90,8 @@ static bool add_gain(const IqResult *result, double *gain, GError **error)
 }
 
 /* The trained model moves to rejected/, unless that has happened before a resume. */
-static bool restore_files(const IqConfig *config, const IqModel *untouched, GError **error)
+static bool restore_files(const IqConfig *config, const IqModel *untouched, double gain,
+                          GError **error)
 {
     g_autofree char *path = g_build_filename(config->output, "model", NULL),
                     *rejected = g_build_filename(config->output, "rejected", NULL);
@@ -98,13 +99,15 @@ static bool restore_files(const IqConfig *config, const IqModel *untouched, GErr
         iq_remove_tree(path);
     else if (rename(path, rejected) != 0)
         return iq_fail_errno(error, "rename", path);
-    g_warning("training did not beat the untouched model on dev, so %s is that one, with its old "
-              "labels; the trained one is %s",
-              path, rejected);
+    g_warning(
+        "training did not beat the untouched model on dev (%+.1f points of F1), so %s is that "
+        "one, with its old labels; the trained one is %s",
+        100 * gain, path, rejected);
     return iq_model_copy(config->model, &untouched->manifest, path, error);
 }
 
-static bool keep_untouched(const IqResults *results, const IqModel *untouched, GError **error)
+static bool keep_untouched(const IqResults *results, const IqModel *untouched, double gain,
+                           GError **error)
 {
     for (int i = 0; i < iq_len(results->list); i++) {
         IqResult *result = result_at(results, i);
@@ -113,8 +116,9 @@ static bool keep_untouched(const IqResults *results, const IqModel *untouched, G
         result->seconds = result->untouched_seconds;
     }
     results->state->best_step = 0;
-    return iq_ranks_agree(
-        results->group, !leads(results) || restore_files(results->config, untouched, error), error);
+    return iq_ranks_agree(results->group,
+                          !leads(results) || restore_files(results->config, untouched, gain, error),
+                          error);
 }
 
 static bool compare_with_untouched(const IqResults *results, GError **error)
@@ -123,15 +127,15 @@ static bool compare_with_untouched(const IqResults *results, GError **error)
     if (!model)
         return false;
     double gain = 0;
-    bool has_dev = false;
+    int devs = 0;
     for (int i = 0; i < iq_len(results->list); i++) {
         IqResult *result = result_at(results, i);
         result->untouched = predict(results, result, model, &result->untouched_seconds, error);
-        has_dev |= split_of(result) == IQ_DEV;
+        devs += split_of(result) == IQ_DEV;
         if (!result->untouched || (split_of(result) == IQ_DEV && !add_gain(result, &gain, error)))
             return false;
     }
-    return !has_dev || gain > 0 || keep_untouched(results, model, error);
+    return devs == 0 || gain > 0 || keep_untouched(results, model, gain / devs, error);
 }
 
 bool iq_results_predict(IqResults *results, const GPtrArray *datasets, GError **error)

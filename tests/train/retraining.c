@@ -96,7 +96,7 @@ static void check_a_given_scheme_keeps_a_role_that_the_corpus_lacks(void)
                  "'types': ['Direct', 'Indirect', 'IndirectFreeIndirect', 'Reported', "
                  "'FreeIndirect']}, 'data': {'train': '" TRAIN "', 'dev': '" TRAIN
                  "', 'labels': {'addressee': null, 'frame': 'cue'}}",
-                 "train.epochs=6 train.batch_size=4 train.dropout=0 train.learning_rate=2e-3",
+                 "train.epochs=4 train.batch_size=4 train.dropout=0 train.learning_rate=2e-3",
                  false));
     CHECK(score("kept", "best_step") > 0);
     CHECK_BETWEEN(test_count(groups_of("kept"), "addressee"), 7, 12);
@@ -179,14 +179,15 @@ static void check_the_tutorial_runs(void)
     g_auto(GStrv) lines = g_strsplit(
         replaced(test_read(TEST_SOURCE_FOLDER "/docs/own-corpus.md"), "\\\n", ""), "\n", -1);
     int commands = 0;
-    for (char **line = lines; *line; line++)
-        if (g_str_has_prefix(*line, "inquit ") && ++commands)
-            RUN("cd tutorial && %s %s && for file in round-*/*.ann; do cp gold/${file#*_} $file; "
-                "done",
-                *line,
-                g_str_has_prefix(*line, "inquit train")
-                    ? "--set train.epochs=1 --set train.batch_size=8"
-                    : "");
+    for (char **line = lines; *line; line++) {
+        if (!g_str_has_prefix(*line, "inquit "))
+            continue;
+        bool trains = g_str_has_prefix(*line, "inquit train");
+        RUN("cd tutorial && %s %s %s", *line, trains ? "--set train.epochs=1" : "",
+            strstr(*line, "--folds") ? "--set data.folds=2" : "");
+        RUN("cd tutorial && for file in round-*/*.ann; do cp gold/${file#*_} $file; done");
+        commands++;
+    }
     CHECK(commands == 8);
     CHECK(score("tutorial/runs/corrected", "folds.documents") == 7);
     CHECK(score("tutorial/runs/corrected", "untouched.folds.documents") == 7);

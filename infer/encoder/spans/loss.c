@@ -45,7 +45,7 @@ static GArray *decide(const GArray *membership)
 {
     GArray *decided = iq_floats_new(iq_len(membership));
     for (int i = 0; i < iq_len(membership); i++)
-        iq_floats(decided)[i] = iq_floats(membership)[i] > 0.5;
+        iq_floats(decided)[i] = iq_floats(membership)[i] > 0.5 ? 1 : 0;
     return decided;
 }
 
