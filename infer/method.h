@@ -34,6 +34,8 @@ typedef struct {
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);
+    /* Optional: adds what the `corpus` of the model's next outputs says. */
+    void (*note_outputs)(cJSON *inventory, const GPtrArray *corpus);
     /* Optional: makes room for what an ancestor or teacher with the `other` inventory knows.
      * Without it, a model keeps its ancestor's inventory. */
     void (*widen_inventory)(cJSON *inventory, const cJSON *other);

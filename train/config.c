@@ -39,6 +39,10 @@ static const IqKey keys[] = {
     {"data.labels", IQ_KEY_JSON, FIELD(labels), "null", "The label map of these splits"},
     {"data.language", IQ_KEY_STRING, FIELD(language), "null",
      "Their language, as `de`; by default each document's own"},
+    {"data.augment", IQ_KEY_NUMBER, FIELD(augment), "0",
+     "The share of the training documents that also come as a variant: with a nested or adjacent "
+     "quotation, with symbols, or without marks",
+     0, 1},
     {"data.folds", IQ_KEY_INT, FIELD(folds), "null",
      "Also cross-validate on the training split, in so many folds", 2, MAX_FOLDS},
     {"corpora", IQ_KEY_JSON, FIELD(corpora), "null",
@@ -184,8 +188,11 @@ bool iq_config_load(IqConfig *config, const char *path, const char *const *assig
 GArray *iq_config_corpora(const IqConfig *config)
 {
     GArray *corpora = iq_corpora_parse(config->corpora, NULL);
-    IqCorpusConfig unnamed = {
-        .labels = config->labels, .language = config->language, .weight = 1, .excerpts = IQ_UNSET};
+    IqCorpusConfig unnamed = {.labels = config->labels,
+                              .language = config->language,
+                              .weight = 1,
+                              .augment = config->augment,
+                              .excerpts = IQ_UNSET};
     memcpy(unnamed.splits, config->data, sizeof unnamed.splits);
     if (config->data[IQ_TRAIN])
         g_array_prepend_val(corpora, unnamed);

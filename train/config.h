@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     const char *model, *output, *cache, *scheme, *labels;
     const char *data[IQ_SPLITS], *language;
+    double augment;
     int folds;
     const char *corpora; /* JSON */
     int method;          /* an index into iq_methods */

@@ -25,6 +25,10 @@ static const IqKey keys[] = {
      "The name of the output layers that it trains; by default `decode.outputs`, or else `main`"},
     {"teacher", IQ_KEY_STRING, FIELD(teacher), "null",
      "A trained model, whose probabilities take the place of the training split's groups"},
+    {"augment", IQ_KEY_NUMBER, FIELD(augment), "0",
+     "The share of the training documents that also come as a variant: with a nested or adjacent "
+     "quotation, with symbols, or without marks",
+     0, 1},
     {"excerpts", IQ_KEY_INT, FIELD(excerpts), "null",
      "Cut the training documents between groups, into excerpts of at least so many tokens", 1,
      G_MAXINT},

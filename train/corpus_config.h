@@ -10,7 +10,7 @@ typedef struct {
     const char *name; /* NULL for the corpus of the keys `data` */
     const char *splits[IQ_SPLITS];
     const char *labels, *language, *outputs, *teacher;
-    double weight;
+    double weight, augment;
     int excerpts;
 } IqCorpusConfig;
 

@@ -178,6 +178,18 @@ static GPtrArray *list_languages(const Curriculum *plan)
     return languages->len > 0 ? g_steal_pointer(&languages) : NULL;
 }
 
+/* Those that teach these `outputs`, or for NULL all. */
+static GPtrArray *list_documents(const Curriculum *plan, const char *outputs)
+{
+    GPtrArray *documents = g_ptr_array_new();
+    for (int c = 0; c < iq_len(plan->datasets); c++) {
+        const IqDataset *dataset = iq_dataset_at(plan->datasets, c);
+        if (!outputs || dataset->config.outputs == outputs)
+            g_ptr_array_extend(documents, dataset->splits[IQ_TRAIN], NULL, NULL);
+    }
+    return documents;
+}
+
 static cJSON *take_inventory(const Curriculum *plan)
 {
     const IqMethod *method = plan->manifest->method;
@@ -185,11 +197,12 @@ static cJSON *take_inventory(const Curriculum *plan)
         return cJSON_Duplicate(plan->ancestor->inventory, true);
     if (!method->take_inventory)
         return NULL;
-    g_autoptr(GPtrArray) documents = g_ptr_array_new();
-    for (int c = 0; c < iq_len(plan->datasets); c++)
-        g_ptr_array_extend(documents, iq_dataset_at(plan->datasets, c)->splits[IQ_TRAIN], NULL,
-                           NULL);
+    g_autoptr(GPtrArray) documents = list_documents(plan, NULL);
     cJSON *inventory = method->take_inventory(&plan->config->settings, documents);
+    for (int o = 0; method->note_outputs && o < iq_len(plan->manifest->outputs); o++) {
+        g_autoptr(GPtrArray) own = list_documents(plan, plan->manifest->outputs->pdata[o]);
+        method->note_outputs(inventory, own);
+    }
     if (plan->ancestor)
         method->widen_inventory(inventory, plan->ancestor->inventory);
     for (int c = 0; c < iq_len(plan->datasets); c++)

@@ -1,5 +1,6 @@
 #include "train/dataset.h"
 
+#include "data/augment.h"
 #include "data/excerpts.h"
 
 enum {
@@ -20,6 +21,7 @@ static void dataset_free(void *data)
     IqDataset *dataset = data;
     clear_splits(dataset->splits);
     clear_splits(dataset->read);
+    g_clear_pointer(&dataset->variants, g_ptr_array_unref);
     iq_manifest_clear(&dataset->teacher);
     iq_scheme_free(dataset->supervision.unknown);
     g_free(dataset);
@@ -169,6 +171,18 @@ static bool hold_out(IqDataset *dataset, GError **error)
                                 "cut it with `inquit data convert --excerpts`");
 }
 
+/* After dev is held out, so that none of its sentences is borrowed. */
+static void add_variants(IqDataset *dataset)
+{
+    GPtrArray *both = g_ptr_array_new();
+    g_clear_pointer(&dataset->variants, g_ptr_array_unref);
+    dataset->variants =
+        iq_corpus_variants(dataset->splits[IQ_TRAIN], dataset->config.augment, DEALING_SEED);
+    g_ptr_array_extend(both, dataset->splits[IQ_TRAIN], NULL, NULL);
+    g_ptr_array_extend(both, dataset->variants, NULL, NULL);
+    replace_split(dataset, IQ_TRAIN, both);
+}
+
 static void cut_excerpts(IqDataset *dataset)
 {
     const GPtrArray *whole = dataset->splits[IQ_TRAIN];
@@ -204,6 +218,8 @@ static bool deal(IqDataset *dataset, const IqConfig *config, int fold, GError **
             error,
             "the %u dev documents have no group to compare models by; name another dev split",
             dev->len);
+    if (dataset->config.augment > 0)
+        add_variants(dataset);
     if (dataset->config.excerpts != IQ_UNSET)
         cut_excerpts(dataset);
     return true;

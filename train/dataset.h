@@ -9,6 +9,7 @@ typedef struct {
     IqCorpusConfig config;
     GPtrArray *read[IQ_SPLITS];   /* as the files have them; NULL where none is named */
     GPtrArray *splits[IQ_SPLITS]; /* as they are dealt; likewise */
+    GPtrArray *variants;          /* of training documents, or NULL */
     bool holds_out;               /* dev is a part of the training documents */
     IqManifest teacher;           /* empty without one */
     IqSupervision supervision;    /* set by iq_curriculum_plan */

@@ -57,6 +57,9 @@ static void audit(const Run *run, const IqModel *model)
             g_message("%s: %u documents train, and %u are held out as dev",
                       dataset->config.splits[IQ_TRAIN], dataset->splits[IQ_TRAIN]->len,
                       dataset->splits[IQ_DEV]->len);
+        if (dataset->variants)
+            g_message("%s: %u of the training documents are variants",
+                      dataset->config.splits[IQ_TRAIN], dataset->variants->len);
         if (!dataset->config.teacher)
             iq_audit(dataset->splits, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
     }

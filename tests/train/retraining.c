@@ -163,9 +163,11 @@ static void check_corpora_leave_unknown_what_they_lack_and_keep_their_own_output
     CHECK_BETWEEN(test_count(first, "Direct"), 9, 13);
     CHECK_BETWEEN(test_count(other, "cue") + test_count(other, "Direct"), 0, 2);
     CHECK_CONTAINS(test_read("mixed/model/inquit.json"), "[\"de\", \"en\"]");
+    CHECK(test_count(test_read("mixed/model/inquit.json"), "further_spans") == 5 + 4);
     OK(fine_tune("mixed#other",
                  "'output': 'next', 'data': {'train': '" TRAIN "', 'dev': '" TRAIN "'}",
-                 FROZEN " train.batch_size=24", false));
+                 FROZEN " train.batch_size=24 data.augment=1", false));
+    CHECK_CONTAINS(test_messages(), "of the training documents are variants");
     CHECK_TEXT(groups_of("next/rejected"), other);
 }
 

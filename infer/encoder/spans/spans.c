@@ -1,5 +1,4 @@
 #include "infer/encoder/spans/opinion.h"
-
 #include "infer/encoder/spans/shape.h"
 
 enum {
@@ -21,14 +20,31 @@ static cJSON *take_inventory(G_GNUC_UNUSED const IqSettings *settings, const GPt
     }
     cJSON *inventory = cJSON_CreateObject();
     cJSON_AddNumberToObject(inventory, "slots", slots);
-    cJSON_AddItemToObject(inventory, "shapes", spans_shapes_measure(corpus));
+    cJSON_AddArrayToObject(inventory, "shapes");
     return inventory;
 }
 
+static const cJSON *shapes_of(const cJSON *inventory, int outputs)
+{
+    return cJSON_GetArrayItem(iq_json_get(inventory, "shapes"), outputs);
+}
+
+static void note_outputs(cJSON *inventory, const GPtrArray *corpus)
+{
+    cJSON_AddItemToArray(iq_json_get(inventory, "shapes"), spans_shapes_measure(corpus));
+}
+
+/* A part that only the other has seen keeps the shape that it has there. */
 static void widen_inventory(cJSON *inventory, const cJSON *other)
 {
     int slots = MAX(spans_slot_count(inventory), spans_slot_count(other));
     iq_json_set(inventory, "slots", cJSON_CreateNumber(slots));
+    const cJSON *list = iq_json_get(inventory, "shapes"), *known = shapes_of(other, 0), *part;
+    cJSON *shapes;
+    cJSON_ArrayForEach (shapes, list)
+        cJSON_ArrayForEach (part, known)
+            if (part->string && !iq_json_get(shapes, part->string))
+                cJSON_AddItemToObject(shapes, part->string, cJSON_Duplicate(part, true));
 }
 
 static void spans_free(void *data)
@@ -46,7 +62,6 @@ static bool build(IqModel *model, IqBuild *from, GError **error)
     *spans = (Spans){
         .encoder.punctuation = true,
         .scheme = manifest->scheme,
-        .shapes = iq_json_get(manifest->inventory, "shapes"),
         .slots = spans_slot_count(manifest->inventory),
         .parts = 1 + iq_len(manifest->scheme->roles),
         .head_count = manifest->settings.spans.heads,
@@ -63,7 +78,9 @@ static bool build(IqModel *model, IqBuild *from, GError **error)
 static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                     GError **error)
 {
-    Spans spans = spans_with_outputs(model->state, iq_manifest_chosen_outputs(&model->manifest));
+    int outputs = iq_manifest_chosen_outputs(&model->manifest);
+    Spans spans = spans_with_outputs(model->state, outputs);
+    spans.shapes = shapes_of(model->manifest.inventory, outputs);
     IqModel chosen = *model;
     chosen.state = &spans;
     return spans_predict(&chosen, examples, corpus, error);
@@ -80,6 +97,7 @@ const IqMethod iq_method_spans = {
     .inherits_labels = true,
     .heeds_supervision = true,
     .take_inventory = take_inventory,
+    .note_outputs = note_outputs,
     .widen_inventory = widen_inventory,
     .check_network = iq_bert_check_family,
     .build = build,

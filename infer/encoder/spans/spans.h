@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     IqEncoder encoder;
     const IqScheme *scheme;
-    const cJSON *shapes; /* lent by the inventory, or NULL */
+    const cJSON *shapes; /* of the outputs that predict, or NULL */
     int slots, parts;
     int head_count;
     /* `head_count` for each of the model's outputs. Those of one index share all but their output
