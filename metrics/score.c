@@ -108,6 +108,40 @@ static void count_groups(IqScores *scores, const GPtrArray *gold, const GPtrArra
         count_group(scores, PREDICTED, predicted->pdata[p], gold_of[p]);
 }
 
+/* Each unbroken span of each part once, whatever groups hold it. The values name the parts. */
+static GHashTable *spans_of(const GPtrArray *groups)
+{
+    GHashTable *spans = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int g = 0; g < iq_len(groups); g++) {
+        const IqGroup *group = groups->pdata[g];
+        for (int p = 0; p < iq_len(group->parts); p++) {
+            const IqPart *part = iq_group_part(group, p);
+            for (int r = 0; r < iq_len(part->tokens); r++) {
+                IqRange span = iq_range_at(part->tokens, r);
+                g_hash_table_insert(spans,
+                                    g_strdup_printf("%d-%d %s", span.begin, span.end, part->name),
+                                    (void *)part->name);
+            }
+        }
+    }
+    return spans;
+}
+
+static void count_spans(GTree *exact, Side side, GHashTable *spans, GHashTable *others)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, spans);
+    for (void *span, *part; g_hash_table_iter_next(&each, &span, &part);)
+        count(tally_of(exact, part), side, g_hash_table_contains(others, span), 1);
+}
+
+static void count_exact(GTree *exact, const GPtrArray *gold, const GPtrArray *predicted)
+{
+    g_autoptr(GHashTable) wanted = spans_of(gold), found = spans_of(predicted);
+    count_spans(exact, GOLD, wanted, found);
+    count_spans(exact, PREDICTED, found, wanted);
+}
+
 static void count_document(IqScores *scores, const GPtrArray *gold, const GPtrArray *predicted)
 {
     IqTally *totals[IQ_METRICS] = {&scores->official.quote, &scores->official.roles,
@@ -118,6 +152,7 @@ static void count_document(IqScores *scores, const GPtrArray *gold, const GPtrAr
         *totals[metric] = (IqTally){0};
     }
     count_groups(scores, gold, predicted);
+    count_exact(scores->exact, gold, predicted);
     for (IqMetric metric = 0; metric < IQ_METRICS; metric++) {
         g_array_append_vals(scores->by_document[metric], totals[metric], 1);
         iq_tally_add(totals[metric], before[metric], 1);
@@ -150,6 +185,7 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
     g_autoptr(IqScores) scores = g_new0(IqScores, 1);
     scores->by_role = g_tree_new_full(compare_labels, NULL, NULL, g_free);
     scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
+    scores->exact = g_tree_new_full(compare_labels, NULL, NULL, g_free);
     for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
         scores->by_document[metric] = g_array_new(FALSE, FALSE, sizeof(IqTally));
     g_autoptr(GHashTable) by_name = iq_corpus_by_name(predicted);
@@ -177,6 +213,7 @@ void iq_scores_free(IqScores *scores)
         return;
     g_tree_unref(scores->by_role);
     g_tree_unref(scores->by_type);
+    g_tree_unref(scores->exact);
     for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
         g_array_unref(scores->by_document[metric]);
     g_free(scores);

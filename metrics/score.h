@@ -47,6 +47,7 @@ typedef struct {
     IqTally type, medium;
     IqTokenScores tokens;
     GTree *by_role, *by_type;        /* label to IqTally */
+    GTree *exact;                    /* likewise for each part, counting whole spans */
     GArray *by_document[IQ_METRICS]; /* IqTally, in the order of the gold corpus */
     int documents;
     int missing, extra; /* documents only in the gold corpus, and only in the predicted one */

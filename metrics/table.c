@@ -45,6 +45,7 @@ cJSON *iq_scores_to_json(const IqScores *scores)
     g_tree_foreach(scores->by_role, add_json, cJSON_AddObjectToObject(json, "by_role"));
     g_tree_foreach(scores->by_type, add_json, cJSON_AddObjectToObject(json, "by_type"));
     add_spans_json(cJSON_AddObjectToObject(json, "pooled"), scores->pooled);
+    g_tree_foreach(scores->exact, add_json, cJSON_AddObjectToObject(json, "exact"));
     if (scores->tokens.count > 0)
         add_tokens_json(cJSON_AddObjectToObject(json, "tokens"), scores->tokens);
     cJSON_AddNumberToObject(json, "documents", scores->documents);
@@ -153,6 +154,7 @@ char *iq_scores_breakdown(const IqScores *scores)
     append_labels(table, "By role", scores->by_role);
     append_labels(table, "By type (joint)", scores->by_type);
     append_spans(table, "Pooled tokens (not official)", scores->pooled);
+    append_labels(table, "Exact spans, unlinked", scores->exact);
     return g_string_free(table, FALSE);
 }
 

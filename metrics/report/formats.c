@@ -1,6 +1,5 @@
 #include "base/escape.h"
 #include "metrics/report/report.h"
-#include "metrics/report/tables.h"
 
 #include <math.h>
 
@@ -67,9 +66,9 @@ static void append_markdown(GString *text, const IqTable *table)
     for (int first = 0; first < iq_len(table->columns); first += group_width(table, first))
         for (int c = first; c < first + group_width(table, first); c++) {
             IqColumn column = iq_table_column(table, c);
-            bool opens = c == first && *column.group;
-            g_string_append_printf(text, " %s%s%s |", opens ? column.group : "", opens ? " " : "",
-                                   column.name);
+            if (c == first && *column.group)
+                append_between(text, &markdown, " ", column.group, "");
+            append_between(text, &markdown, " ", column.name, " |");
         }
     g_string_append(text, "\n|");
     for (int c = 0; c < iq_len(table->columns); c++)
@@ -87,8 +86,9 @@ static void append_latex(GString *text, const IqTable *table)
     g_autoptr(GString) rules = g_string_new(NULL);
     for (int c = 0; c < iq_len(table->columns); c += group_width(table, c)) {
         const char *group = iq_table_column(table, c).group;
-        g_string_append_printf(text, "%s\\multicolumn{%d}{c}{%s}", c ? " & " : "",
-                               group_width(table, c), group);
+        g_string_append_printf(text, "%s\\multicolumn{%d}{c}", c ? " & " : "",
+                               group_width(table, c));
+        append_between(text, &latex, "{", group, "}");
         if (*group)
             g_string_append_printf(rules, "\\cmidrule(lr){%d-%d}", c + 1,
                                    c + group_width(table, c));
@@ -110,9 +110,10 @@ static void append_html(GString *text, const IqTable *table)
 {
     g_string_append_printf(text, "<h2>%s</h2>\n<table id=\"%s\">\n<thead><tr>", table->title,
                            table->id);
-    for (int c = 0; c < iq_len(table->columns); c += group_width(table, c))
-        g_string_append_printf(text, "<th colspan=\"%d\" class=\"group\">%s</th>",
-                               group_width(table, c), iq_table_column(table, c).group);
+    for (int c = 0; c < iq_len(table->columns); c += group_width(table, c)) {
+        g_string_append_printf(text, "<th colspan=\"%d\" class=\"group\">", group_width(table, c));
+        append_between(text, &html, "", iq_table_column(table, c).group, "</th>");
+    }
     g_string_append(text, "</tr>\n<tr>");
     for (int c = 0; c < iq_len(table->columns); c++)
         append_between(text, &html,
@@ -122,20 +123,19 @@ static void append_html(GString *text, const IqTable *table)
     append_between(text, &html, "</table>\n<p>", table->note, "</p>\n");
 }
 
-static void append_tables(GString *text, const GPtrArray *systems,
+static void append_tables(GString *text, const GPtrArray *tables,
                           void (*append)(GString *, const IqTable *))
 {
-    g_autoptr(GPtrArray) tables = iq_report_tables(systems);
     for (int t = 0; t < iq_len(tables); t++)
         append(text, tables->pdata[t]);
 }
 
-static void write_markdown(const GPtrArray *systems, GString *text)
+static void write_markdown(IqReport report, GString *text)
 {
-    append_tables(text, systems, append_markdown);
+    append_tables(text, report.tables, append_markdown);
 }
 
-static void write_latex(const GPtrArray *systems, GString *text)
+static void write_latex(IqReport report, GString *text)
 {
     g_string_append(
         text, "% Compiles alone, or through \\input in a paper that loads booktabs and graphicx.\n"
@@ -143,11 +143,11 @@ static void write_latex(const GPtrArray *systems, GString *text)
               "\\documentclass{article}\\usepackage[margin=15mm]{geometry}\\usepackage{booktabs,"
               "graphicx}\n"
               "\\begin{document}\\fi\n");
-    append_tables(text, systems, append_latex);
+    append_tables(text, report.tables, append_latex);
     g_string_append(text, "\\inquitend\n");
 }
 
-static void write_html(const GPtrArray *systems, GString *text)
+static void write_html(IqReport report, GString *text)
 {
     g_string_append(
         text, "<!doctype html>\n<html lang=\"en\">\n<meta "
@@ -159,10 +159,10 @@ static void write_html(const GPtrArray *systems, GString *text)
               ".group { text-align: center; }\n"
               ".number { text-align: right; font-variant-numeric: tabular-nums; }\n"
               "p { color: #5a6570; max-width: 60rem; }\n</style>\n<h1>Results</h1>\n");
-    append_tables(text, systems, append_html);
+    append_tables(text, report.tables, append_html);
     g_string_append(text, "<h2>Figures</h2>\n");
     for (const IqFigure *figure = iq_report_figures; figure->name; figure++) {
-        g_autofree char *svg = figure->draw(systems);
+        g_autofree char *svg = figure->draw(report.systems);
         g_string_append(text, svg ? svg : "");
     }
     g_string_append(text, "</html>\n");
@@ -199,16 +199,15 @@ static void append_record(GString *text, const IqSystem *system, int split)
     append_pair(text, system->interval[split].low, system->interval[split].high);
     append_pair(text, system->training.mean, system->predicting.mean);
     g_autofree char *settings = run->settings ? iq_json_line(run->settings) : g_strdup("");
-    append_field(
-        text, iq_json_string(iq_json_get(run->scores, iq_reported_splits[split]), "checksum", ""),
-        ',');
+    append_field(text, iq_run_checksum(run, split), ',');
     append_field(text, iq_json_string(run->scores, "version", ""), ',');
     append_field(text, settings, '\n');
 }
 
 /* One table for programs: a record for each system and split. */
-static void write_csv(const GPtrArray *systems, GString *text)
+static void write_csv(IqReport report, GString *text)
 {
+    const GPtrArray *systems = report.systems;
     g_string_append(text, "split,model,size,method,variant,source,hardware,runs,");
     for (int f = 0; f < 2 * IQ_FIGURES; f++)
         g_string_append_printf(text, "%s_%s%s,", iq_metric_names[f / 6], iq_figure_names[f / 2 % 3],

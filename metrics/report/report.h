@@ -1,11 +1,15 @@
 /* Tables and figures of systems, ready for a paper. */
 #pragma once
 
-#include "metrics/report/system.h"
+#include "metrics/report/tables.h"
+
+typedef struct {
+    const GPtrArray *systems, *tables;
+} IqReport;
 
 typedef struct {
     const char *name, *extension;
-    void (*write)(const GPtrArray *systems, GString *text);
+    void (*write)(IqReport report, GString *text);
 } IqReportFormat;
 
 /* Ends with a NULL name; the first is the default. */

@@ -73,7 +73,7 @@ static bool read_log(IqRunRecord *run, GError **error)
     return lines != NULL;
 }
 
-static const char *checksum_of(const IqRunRecord *run, int split)
+const char *iq_run_checksum(const IqRunRecord *run, int split)
 {
     return iq_json_string(iq_json_get(run->scores, iq_reported_splits[split]), "checksum", "");
 }
@@ -85,7 +85,7 @@ static bool check_comparable(const GPtrArray *runs, const IqRunRecord *run, int 
         const IqRunRecord *other = runs->pdata[r];
         if (other->joint[split] &&
             (other->joint[split]->len != run->joint[split]->len ||
-             !g_str_equal(checksum_of(other, split), checksum_of(run, split))))
+             !g_str_equal(iq_run_checksum(other, split), iq_run_checksum(run, split))))
             return iq_fail_input(error, "%s and %s have different %s splits; report them apart",
                                  other->path, run->path, iq_reported_splits[split]);
     }

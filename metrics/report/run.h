@@ -5,11 +5,16 @@
 #include "metrics/score.h"
 
 enum {
-    IQ_RUN_FORMAT = 1,
-    IQ_REPORTED_SPLITS = 2
+    IQ_RUN_FORMAT = 1
 };
 
-extern const char *const iq_reported_splits[IQ_REPORTED_SPLITS]; /* dev and test */
+enum {
+    IQ_REPORTED_DEV,
+    IQ_REPORTED_TEST,
+    IQ_REPORTED_SPLITS
+};
+
+extern const char *const iq_reported_splits[IQ_REPORTED_SPLITS];
 
 typedef struct {
     double x, y;
@@ -26,6 +31,9 @@ typedef struct {
 /* Each path is a run's folder or a sweep's; the list ends with NULL. Fails unless all runs were
  * scored on the same documents. */
 GPtrArray *iq_run_records_load(const char *const *paths, GError **error);
+
+/* Of the documents that a split was scored on; "" if the run has no such split. */
+const char *iq_run_checksum(const IqRunRecord *run, int split);
 
 /* The content of scores.json, still without splits. */
 cJSON *iq_run_scores_new(const char *device, int ranks);

@@ -18,17 +18,27 @@ typedef struct {
 } IqSpread;
 
 typedef struct {
-    /* Interned, and maybe empty. `variant` holds what tells it from others of its model and method.
-     */
-    const char *family, *size, *method, *variant, *hardware;
-    GPtrArray *runs; /* lent IqRunRecord; none if it is published */
+    const char *family, *size, *method, *hardware; /* interned, and maybe empty */
+    GPtrArray *swept;    /* the keys, interned, that tell it from others of its model and method */
+    const char *variant; /* those keys with their values, in one line */
+    GPtrArray *runs;     /* lent IqRunRecord; none if it is published */
     IqSpread figures[IQ_REPORTED_SPLITS][IQ_FIGURES]; /* in percent */
     IqInterval interval[IQ_REPORTED_SPLITS];          /* of joint F1, likewise */
     IqSpread training, predicting;                    /* seconds */
 } IqSystem;
 
-/* An array that owns its IqSystem, by family, size and method; the published ones come first. */
-GPtrArray *iq_systems_new(const GPtrArray *runs, bool with_published);
+/* Where a figure stands among a split's scores, as "exact", "cue" and F1 do. */
+typedef struct {
+    const char *section; /* NULL for the official score */
+    const char *label;
+    int figure; /* into iq_figure_names */
+} IqScorePath;
+
+/* An array that owns its IqSystem, by family, size and method; the published ones come first.
+ * Asking for those fails unless the runs were scored on the paper's documents. */
+GPtrArray *iq_systems_new(const GPtrArray *runs, bool with_published, GError **error);
+/* In percent; unknown unless every run has it. */
+IqSpread iq_system_score(const IqSystem *system, int split, IqScorePath path);
 
 static inline bool iq_is_published(const IqSystem *system)
 {
@@ -37,5 +47,5 @@ static inline bool iq_is_published(const IqSystem *system)
 
 /* The order of two sizes, the smaller first. */
 int iq_compare_sizes(const char *a, const char *b);
-/* A setting's value as a reader would write it. Interned. */
+/* A setting's value as a reader would write it; empty if the run has no such key. Interned. */
 const char *iq_run_setting(const IqRunRecord *run, const char *key);

@@ -1,18 +1,7 @@
 /* The paper's Tables 3 to 6, as text that any format can set. */
 #pragma once
 
-#include "metrics/report/system.h"
-
-typedef struct {
-    char *text;
-    bool is_best;
-} IqCell;
-
-typedef struct {
-    const char *group; /* a heading over neighbouring columns, or "" */
-    const char *name;
-    bool is_number;
-} IqColumn;
+#include "metrics/report/columns.h"
 
 typedef struct {
     const char *id, *title;
@@ -21,8 +10,13 @@ typedef struct {
     char *note;      /* how to read it, and where its figures come from */
 } IqTable;
 
+/* Lists of ids that end with NULL; or NULL for the usual ones. */
+typedef struct {
+    const char *const *tables, *const *columns;
+} IqLayout;
+
 /* An array that owns its IqTable. */
-GPtrArray *iq_report_tables(const GPtrArray *systems);
+GPtrArray *iq_report_tables(const GPtrArray *systems, IqLayout layout, GError **error);
 
 static inline IqColumn iq_table_column(const IqTable *table, int column)
 {

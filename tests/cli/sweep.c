@@ -29,7 +29,7 @@ TEST(a_sweep_records_a_failed_cell_and_skips_finished_ones)
     const char *finished = RUN("ls -i run/tiny_*/scores.json");
     RUN("mkdir lost; cp -r tiny lost/tiny-base; inquit sweep sweep.json --device cpu");
     CHECK_TEXT(RUN("ls -i run/tiny_*/scores.json"), finished);
-    CHECK_CONTAINS(RUN("inquit report run"), "| tiny | base | spans | 2 | ");
+    CHECK_CONTAINS(RUN("inquit report run"), "| tiny | base | spans | 64 | 2 | ");
     REFUSED(1, "4 of 4 cells failed", "inquit sweep sweep.json --device cpu --set train.epochs=5");
     CHECK_CONTAINS(test_read("run/sweep.json"), "it ran with \\\"train.epochs\\\" 4, not 5");
 }

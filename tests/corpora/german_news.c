@@ -1,4 +1,5 @@
 #include "linearize/target.h"
+#include "metrics/report/run.h"
 #include "tests/corpora/corpora.h"
 #include "tests/support/documents.h"
 #include "tests/support/models.h"
@@ -21,6 +22,23 @@ TEST(eval_equals_the_official_scorer)
                                                                  NULL))),
                            figure->valuedouble, 1e-9);
     }
+}
+
+TEST(a_run_on_these_splits_may_stand_beside_the_published_ones)
+{
+    need_corpora();
+    g_autoptr(cJSON) json = iq_run_scores_new("cpu", 1);
+    for (int split = 0; split < IQ_REPORTED_SPLITS; split++) {
+        const char *name = iq_reported_splits[split];
+        const char *paths[] = {test_keep(g_build_filename(GERMAN, name, NULL)), NULL};
+        g_autoptr(GPtrArray) gold = OK(iq_corpus_load_all(paths, NULL, ERROR));
+        iq_scores_free(OK(iq_run_scores_add(json, name, gold, gold, 0, ERROR)));
+    }
+    OK(iq_json_save(json, "run", "scores.json", ERROR));
+    test_write("run/config.json", "{}");
+    test_write("run/log.jsonl", "");
+    CHECK_CONTAINS(RUN("inquit report run --published --tables test --columns model,joint.f1"),
+                   "| mt5 † | 80.8 |");
 }
 
 static int count_surviving(const IqLinearizer *linearizer, const IqDocument *document)

@@ -2,6 +2,8 @@
 
 #include "tests/support/program.h"
 
+#define GERMAN_DEV "7ad8d18fa9ff"
+
 /* A run whose every figure on dev is `score`, from two documents. */
 static void write_run(const char *folder, const char *config, double score, const char *checksum)
 {
@@ -10,10 +12,11 @@ static void write_run(const char *folder, const char *config, double score, cons
     g_autofree char *scores =
         g_strdup_printf("{'format': 1, 'version': '9.9', 'train_seconds': 60, 'device': 'cpu', "
                         "'dev': {'quote': %s, 'roles': %s, 'joint': %s, "
-                        "'type': %s, 'seconds': 2, 'checksum': '%s', 'joint_by_document': [[%g, 1, "
-                        "%g, 1], [%g, 1, %g, 1]]}}",
-                        figures, figures, figures, figures, checksum, score - 0.1, score - 0.1,
-                        score + 0.1, score + 0.1);
+                        "'type': %s, 'exact': {'a_b': %s}, 'later': 1, 'seconds': 2, 'checksum': "
+                        "'%s', 'joint_by_document': [[%g, 1, "
+                        "%g, 1], [%g, 1, %g, 1]]}, 'unknown': {'joint': 1}}",
+                        figures, figures, figures, figures, figures, checksum, score - 0.1,
+                        score - 0.1, score + 0.1, score + 0.1);
     OK(iq_write_text(folder, "scores.json", test_json(scores), ERROR));
     OK(iq_write_text(folder, "config.json", test_json(config), ERROR));
     OK(iq_write_text(
@@ -27,14 +30,14 @@ static void write_sweep(void)
 {
     write_run("sweep/a",
               "{'model': 'org/t5-base@1', 'method': 'copy', 'train': {'seed': 1, 'epochs': 2}}",
-              0.5, "abc");
+              0.5, GERMAN_DEV);
     write_run("sweep/b",
               "{'model': 'org/t5-base@1', 'method': 'copy', 'train': {'seed': 2, 'epochs': 2}}",
-              0.6, "abc");
+              0.6, GERMAN_DEV);
     write_run("sweep/c",
-              "{'model': 'org/t5-base@1', 'method': 'copy', 'train': {'seed': 1, 'epochs': 3}}",
-              0.7, "abc");
-    write_run("sweep/d", "{'model': '=<b>|_%&\\\\input{x}', 'method': 'spans'}", 0.3, "abc");
+              "{'model': 'org/t5-base@1', 'method': 'copy', 'train': {'seed': 1, 'epochs': null}}",
+              0.7, GERMAN_DEV);
+    write_run("sweep/d", "{'model': '=<b>|_%&\\\\input{x}', 'method': 'spans'}", 0.3, GERMAN_DEV);
     test_write("sweep/e/config.json", "{}");
 }
 
@@ -42,11 +45,12 @@ static const char *report(const char *name, bool published)
 {
     g_autoptr(GPtrArray) runs =
         OK(iq_run_records_load((const char *[]){"sweep", "sweep/a/", NULL}, ERROR));
-    g_autoptr(GPtrArray) systems = iq_systems_new(runs, published);
+    g_autoptr(GPtrArray) systems = OK(iq_systems_new(runs, published, ERROR));
+    g_autoptr(GPtrArray) tables = OK(iq_report_tables(systems, (IqLayout){0}, ERROR));
     GString *text = g_string_new(NULL);
     for (const IqReportFormat *format = iq_report_formats; format->name; format++)
         if (g_str_equal(format->name, name))
-            format->write(systems, text);
+            format->write((IqReport){systems, tables}, text);
     return test_keep(g_string_free(text, FALSE));
 }
 
@@ -54,10 +58,12 @@ TEST(seeds_share_a_row_and_the_best_is_bold)
 {
     write_sweep();
     const char *text = report("md", false);
-    CHECK(test_count(text, "| t5 | base | copy, train.epochs=2 | 2 | 55.0 ± 7.1 |") == 1);
-    CHECK(test_count(text, "| t5 | base | copy, train.epochs=3 | 1 | **70.0** |") == 2);
+    CHECK(test_count(text, "| t5 | base | copy | 2 | 2 | 55.0 ± 7.1 |") == 1);
+    CHECK(test_count(text, "| t5 | base | copy | default | 1 | **70.0** |") == 2);
+    CHECK(test_count(text, "| Method | train.epochs | Runs |") == 3 && !strstr(text, "null"));
     CHECK_CONTAINS(text, "| 55.0 ± 7.1 | 45.0–65.0 |\n");
-    CHECK(test_count(text, "inquit 9.9; dev checksum abc;") == 3 && !strstr(text, "test set"));
+    CHECK(test_count(text, "inquit 9.9; dev checksum " GERMAN_DEV ";") == 3 &&
+          !strstr(text, "test set"));
     CHECK_CONTAINS(test_warnings(), "sweep/e has not finished");
 }
 
@@ -66,9 +72,26 @@ TEST(published_rows_are_marked_and_give_the_papers_table_3)
     write_sweep();
     const char *text = report("md", true);
     CHECK(test_count(text, "\n| dev | ") == 5 + 2 && test_count(text, "\n| test | ") == 5);
-    CHECK_CONTAINS(text, "| test | mt5 † | xl | partial |  | 88.2 | 80.0 | 83.9 | **83.2** | "
+    CHECK_CONTAINS(text, "| test | mt5 † | xl | partial |  |  | 88.2 | 80.0 | 83.9 | **83.2** | "
                          "**76.2** | **79.5** | 84.6 | **77.3** | **80.8** |");
-    CHECK_CONTAINS(text, "| mt5 † | base | partial |  | A100 | 77.8 | 78.4 |  | 780.0 |");
+    CHECK_CONTAINS(text, "| mt5 † | base | partial |  |  | A100 | 77.8 | 78.4 |  | 780.0 |");
+}
+
+TEST(the_user_chooses_tables_and_columns)
+{
+    write_sweep();
+    CHECK_CONTAINS(
+        RUN("inquit report sweep --tables dev --columns settings,joint.f1,exact"),
+        "set\n\n| train.epochs | Joint F1 | Exact a\\_b P | R | F1 |\n|---|--:|--:|--:|--:|\n"
+        "|  | 30.0 | 30.0 | 30.0 | 30.0 |\n| 2 | 55.0 ± 7.1 | 55.0 ± 7.1 |");
+    const char *one = RUN("inquit report sweep/c --tables time,dev");
+    CHECK(g_str_has_prefix(one, "### Run time") && test_count(one, "###") == 2);
+    CHECK(!strstr(one, "±") && !strstr(one, "**") && !strstr(one, "bold"));
+    REFUSED(2, "medium, exact.a_b, settings.train.epochs. A score",
+            "inquit report sweep --columns exact.a");
+    REFUSED(2, "not \"all\"", "inquit report sweep --tables all");
+    REFUSED(1, "\"test\" empty", "inquit report sweep --tables test");
+    REFUSED(2, "one fixed table", "inquit report sweep --columns joint --format csv");
 }
 
 TEST(a_models_name_stays_text_in_every_format)
@@ -106,6 +129,8 @@ TEST(runs_that_cannot_be_compared_are_refused)
     write_run("other", "{}", 0.5, "xyz");
     FAILS(iq_run_records_load((const char *[]){"sweep", "other", NULL}, ERROR),
           "different dev splits");
+    REFUSED(1, "other was not scored on the German news corpus's dev split",
+            "inquit report other --published");
     FAILS(iq_run_records_load((const char *[]){"sweep/e", NULL}, ERROR), "holds no finished run");
     test_write("other/scores.json", "{\"format\": 2}");
     FAILS(iq_run_records_load((const char *[]){"other", NULL}, ERROR), "format");

@@ -31,6 +31,20 @@ TEST(paired_groups_earn_role_credit_without_any_overlap)
     CHECK(iq_f1(scores->official.quote) == 0 && iq_f1(scores->official.roles) == 1);
 }
 
+TEST(exact_spans_count_once_and_need_no_link)
+{
+    g_autoptr(IqScores) scores = score(
+        "x quote=0-2,4-6 speaker=3-4; x quote=7-9 speaker=3-4",
+        "x quote=0-2 cue=2-3; x quote=4-6 speaker=3-4; x quote=7-10 speaker=6-7; x quote=8-9");
+    g_autoptr(cJSON) json = iq_scores_to_json(scores);
+    const char *text = test_keep(iq_json_line(iq_json_get(json, "exact")));
+    CHECK_CONTAINS(
+        text,
+        test_json(
+            "{'cue':{'precision':0,'recall':0,'f1':0},'quote':{'precision':0.5,'recall':0.666"));
+    CHECK_CONTAINS(text, test_json("'speaker':{'precision':0.5,'recall':1,"));
+}
+
 TEST(empty_predictions_score_zero)
 {
     g_autoptr(IqScores) scores = score("Direct quote=0-2 speaker=9-10", "");
