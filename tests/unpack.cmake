@@ -6,7 +6,7 @@ endif()
 file(REMOVE_RECURSE ${TARGET})
 if(EXISTS ${shared}/data)
   foreach(name german-news latin-seneca spkatt-parliament redewiedergabe fr-litbank pcc-coref
-      conll-scorer-cases gum)
+      conll-scorer-cases polnear litbank gum pdnc openboek aads-french)
     file(ARCHIVE_EXTRACT INPUT ${shared}/data/${name}.tar.xz DESTINATION ${TARGET})
   endforeach()
   file(GLOB releases ${shared}/released/*.tar.xz)

@@ -1,12 +1,5 @@
 #include "tests/corpora/corpora.h"
 
-static const char *census(const char *corpus)
-{
-    return RUN("inquit data convert '" TEST_CORPORA
-               "/%s' -o out.jsonl && inquit data check --json out.jsonl",
-               corpus);
-}
-
 #define FILES TEST_CORPORA "/cases/files/"
 
 TEST(the_tools_small_files_give_their_groups)
@@ -54,14 +47,11 @@ TEST(other_peoples_parses_and_dates_give_their_statements)
     CHECK(test_count(rows, "\"timestamp\":\"2021-03-01\"") == 16);
 }
 
-/* The counts are those of the corpora's own files. */
-TEST(the_importers_keep_every_quote)
+/* tests/recipes counts the other corpora. */
+TEST(the_latin_corpus_has_its_sections)
 {
     need_corpora();
-    CHECK(test_number(census("spkatt-parliament/train"), "quotes.count") == 3242);
-    CHECK(test_number(census("redewiedergabe"), "documents.count") == 838);
-    CHECK(test_number(census("latin-seneca"), "documents.count") == 18);
-    const char *citations =
-        RUN("cat '" TEST_CORPORA "'/fr-litbank/*.ann | grep -c '^T[0-9]*.Citation '");
-    CHECK(test_number(census("fr-litbank"), "quotes.count") == g_ascii_strtod(citations, NULL));
+    const char *census = RUN("inquit data convert '" TEST_CORPORA
+                             "/latin-seneca' -o out.jsonl && inquit data check --json out.jsonl");
+    CHECK(test_number(census, "documents.count") == 18);
 }
