@@ -5,6 +5,7 @@
 
 #include <CUnit/Basic.h>
 #include <glib/gstdio.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 enum {
@@ -147,14 +148,27 @@ static void set_up(void)
     reset_hub_variables();
 }
 
+/* Of this process, and of the programs that it has waited for. */
+static double processor_seconds(void)
+{
+    struct tms used;
+    times(&used);
+    clock_t ticks = used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime;
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
 static void run_current(void)
 {
     int handles = at_live_handles();
+    double start = processor_seconds();
     for (int i = 0; i < iq_len(tests); i++)
         if (g_str_equal(g_array_index(tests, Test, i).name, CU_get_current_test()->pName))
             g_array_index(tests, Test, i).run();
     CHECK(at_live_handles() == handles);
     g_ptr_array_set_size(kept, 0);
+    double seconds = processor_seconds() - start;
+    if (seconds >= 1)
+        printf("%.1f s of CPU, ", seconds);
 }
 
 static bool is_chosen(const char *name, char **arguments)
