@@ -66,42 +66,70 @@ static void append_figures(GString *table, IqTally tally, int first_width)
                            100 * iq_precision(tally), 100 * iq_recall(tally), 100 * iq_f1(tally));
 }
 
-static const char tokens_heading[] =
-    "| Tokens | Accuracy | Precision | Recall |    F1 | PR-AUC | F1 if all were reported |\n"
-    "|--------|---------:|----------:|-------:|------:|-------:|------------------------:|\n";
+/* The title of the column of labels, and those of the other columns with their rule. */
+typedef struct {
+    const char *title, *columns, *rule;
+} Heading;
+
+static const Heading tokens_heading = {
+    "Tokens", " Accuracy | Precision | Recall |    F1 | PR-AUC | F1 if all were reported |",
+    "---------:|----------:|-------:|------:|-------:|------------------------:|"};
+
+static const Heading splits_heading = {"Split",
+                                       " Quote P |     R |    F1 | Roles P |     R |    F1 "
+                                       "| Joint P |     R |    F1 |  Type P |     R |    F1 |",
+                                       "--------:|------:|------:|--------:|------:|------:"
+                                       "|--------:|------:|------:|--------:|------:|------:|"};
+
+static void append_heading(GString *table, Heading heading, int width)
+{
+    if (table->len > 0)
+        g_string_append_c(table, '\n');
+    append_label(table, heading.title, width);
+    g_autofree char *rule = g_strnfill(width + 2, '-');
+    g_string_append_printf(table, "%s\n|%s|%s\n", heading.columns, rule, heading.rule);
+}
+
+static int widest_label(Heading heading, const char *const *labels, int count)
+{
+    int width = (int)strlen(heading.title);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *text = iq_markdown_escape(labels[i]);
+        width = MAX(width, (int)g_utf8_strlen(text, -1));
+    }
+    return width;
+}
 
 /* In fractions, as the tagger's paper gives them. */
-static void append_tokens(GString *table, const char *name, IqTokenScores scores)
+static void append_tokens(GString *table, IqTokenScores scores)
 {
-    append_label(table, name, 6);
     g_string_append_printf(table, " %8.3f | %9.3f | %6.3f | %5.3f | %6.3f | %23.3f |\n",
                            scores.accuracy, scores.precision, scores.recall, scores.f1,
                            scores.pr_auc, scores.all_reported_f1);
 }
 
-static char *tokens_table(const char *const *names, IqScores *const *scores, int count)
+static void append_split(GString *table, const IqScores *scores)
 {
-    GString *table = g_string_new(tokens_heading);
-    for (int i = 0; i < count; i++)
-        append_tokens(table, names[i], scores[i]->tokens);
-    return g_string_free(table, FALSE);
+    append_figures(table, scores->official.quote, 7);
+    append_figures(table, scores->official.roles, 7);
+    append_figures(table, scores->official.joint, 7);
+    append_figures(table, scores->type, 7);
+    g_string_append_c(table, '\n');
 }
 
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count)
 {
-    if (count > 0 && scores[0]->tokens.count > 0)
-        return tokens_table(names, scores, count);
-    GString *table = g_string_new("| Split | Quote P |     R |    F1 | Roles P |     R |    F1 "
-                                  "| Joint P |     R |    F1 |  Type P |     R |    F1 |\n"
-                                  "|-------|--------:|------:|------:|--------:|------:|------:"
-                                  "|--------:|------:|------:|--------:|------:|------:|\n");
+    bool of_tokens = count > 0 && scores[0]->tokens.count > 0;
+    Heading heading = of_tokens ? tokens_heading : splits_heading;
+    int width = widest_label(heading, names, count);
+    GString *table = g_string_new(NULL);
+    append_heading(table, heading, width);
     for (int i = 0; i < count; i++) {
-        append_label(table, names[i], 5);
-        append_figures(table, scores[i]->official.quote, 7);
-        append_figures(table, scores[i]->official.roles, 7);
-        append_figures(table, scores[i]->official.joint, 7);
-        append_figures(table, scores[i]->type, 7);
-        g_string_append_c(table, '\n');
+        append_label(table, names[i], width);
+        if (of_tokens)
+            append_tokens(table, scores[i]->tokens);
+        else
+            append_split(table, scores[i]);
     }
     return g_string_free(table, FALSE);
 }
@@ -110,13 +138,10 @@ enum {
     LABEL_WIDTH = 30
 };
 
-static void append_heading(GString *table, const char *title)
+static void append_section(GString *table, const char *title)
 {
-    if (table->len > 0)
-        g_string_append_c(table, '\n');
-    append_label(table, title, LABEL_WIDTH);
-    g_autofree char *rule = g_strnfill(LABEL_WIDTH + 2, '-');
-    g_string_append_printf(table, "     P |     R |    F1 |\n|%s|------:|------:|------:|\n", rule);
+    append_heading(table, (Heading){title, "     P |     R |    F1 |", "------:|------:|------:|"},
+                   LABEL_WIDTH);
 }
 
 static gboolean append_row(void *label, void *tally, void *table)
@@ -129,7 +154,7 @@ static gboolean append_row(void *label, void *tally, void *table)
 
 static void append_spans(GString *table, const char *title, IqSpanTallies tallies)
 {
-    append_heading(table, title);
+    append_section(table, title);
     append_row("quote", &tallies.quote, table);
     append_row("roles", &tallies.roles, table);
     append_row("joint", &tallies.joint, table);
@@ -139,15 +164,19 @@ static void append_labels(GString *table, const char *title, GTree *tallies)
 {
     if (g_tree_nnodes(tallies) == 0)
         return;
-    append_heading(table, title);
+    append_section(table, title);
     g_tree_foreach(tallies, append_row, table);
 }
 
 char *iq_scores_breakdown(const IqScores *scores)
 {
     GString *table = g_string_new(NULL);
-    if (scores->tokens.count > 0)
-        append_tokens(g_string_append(table, tokens_heading), "all", scores->tokens);
+    if (scores->tokens.count > 0) {
+        int width = widest_label(tokens_heading, NULL, 0);
+        append_heading(table, tokens_heading, width);
+        append_label(table, "all", width);
+        append_tokens(table, scores->tokens);
+    }
     append_spans(table, "Official score (macro average)", scores->official);
     append_row("type", (void *)&scores->type, table);
     append_row("medium", (void *)&scores->medium, table);
