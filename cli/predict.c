@@ -129,9 +129,12 @@ static bool open_journal(IqJournal *journal, const Options *options, const IqOut
         return false;
     const IqSettings *settings = &model->manifest.settings;
     const char *date_field = options->describer.date_field;
+    bool has_other_outputs = iq_manifest_chosen_outputs(&model->manifest) > 0;
     g_autofree char *job = g_strdup_printf(
-        "inquit " IQ_VERSION ", the model %s in %s, --format %s --beams %d --threshold %g%s%s%s",
-        identity, iq_pass_precision(&model->pass), format->name, settings->decode.beams,
+        "inquit " IQ_VERSION
+        ", the model %s%s%s in %s, --format %s --beams %d --threshold %g%s%s%s",
+        identity, has_other_outputs ? "#" : "", has_other_outputs ? settings->decode.outputs : "",
+        iq_pass_precision(&model->pass), format->name, settings->decode.beams,
         settings->decode.threshold, options->parses ? " --parses" : "",
         date_field ? " --date-field " : "", date_field ? date_field : "");
     return iq_journal_open(journal, options->output, format->is_folder, job, options->resume,

@@ -4,11 +4,16 @@
 #define PREDICT "inquit predict -m run/model "
 
 /* A model whose chunks hold a few documents each, and 200 texts with an id. */
-static void prepare(void)
+static void prepare_with(const char *options)
 {
-    RUN("inquit train %s --set decode.batch_pieces=30", test_tiny_run("spans"));
+    RUN("inquit train %s --set decode.batch_pieces=30 %s", test_tiny_run("spans"), options);
     RUN("for i in $(seq 200); do echo \"{\\\"id\\\": $i, \\\"text\\\": \\\"„Wir kommen“, sagte sie "
         "$i Mal.\\\"}\"; done > in.jsonl");
+}
+
+static void prepare(void)
+{
+    prepare_with("");
 }
 
 /* The input stalls, so that the kill comes in mid-job. */
@@ -24,7 +29,7 @@ static void start_and_kill(const char *format, const char *out)
 
 TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
 {
-    prepare();
+    prepare_with("--set corpora.other.outputs=other --set corpora.other.train=" EXAMPLES("dev"));
     for (const char *const *format = (const char *[]){"jsonl", "excel", "html", "brat", NULL};
          *format; format++) {
         RUN(PREDICT "- --format %s -o whole < in.jsonl", *format);
@@ -46,6 +51,8 @@ TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
     REFUSED(1, "begun with",
             "cp -r run/model other && echo >> other/inquit.json && "
             "inquit predict -m other - --format csv -o out.gz --resume < in.jsonl");
+    REFUSED(1, "begun with",
+            "inquit predict -m 'run/model#other' - --format csv -o out.gz --resume < in.jsonl");
     RUN("printf torn >> out.gz.partial; " PREDICT "- --format csv -o out.gz --resume < in.jsonl && "
         "zcat out.gz > found && " PREDICT "- --format csv < in.jsonl | cmp found");
 }
