@@ -48,8 +48,10 @@ bool iq_corpus_check(const GPtrArray *corpus, GError **error)
 GPtrArray *iq_corpus_read(const char *const *paths, IqImportOptions options, GError **error)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new(), exports = g_ptr_array_new();
-    IqReadOptions reading = {
-        .only_json = true, .encoding = options.encoding, .text_field = options.text_field};
+    IqReadOptions reading = {.only_json = true,
+                             .encoding = options.encoding,
+                             .text_field = options.text_field,
+                             .language = options.language};
     for (; *paths; paths++) {
         if (iq_is_from_annotation_tool(*paths))
             g_ptr_array_add(exports, (char *)*paths);
@@ -72,14 +74,11 @@ GPtrArray *iq_corpus_load(const char *path, GError **error)
     return iq_corpus_load_all((const char *[]){path, NULL}, NULL, error);
 }
 
-GPtrArray *iq_corpus_read_texts(const char *path, GError **error)
+GPtrArray *iq_corpus_read_texts(const char *path, const char *language, GError **error)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
-    if (!add_documents(corpus, path, (IqReadOptions){0}, error))
-        return NULL;
-    for (int d = 0; d < iq_len(corpus); d++)
-        iq_document_take_groups(corpus->pdata[d], iq_groups_new());
-    return g_steal_pointer(&corpus);
+    IqReadOptions reading = {.without_groups = true, .language = language};
+    return add_documents(corpus, path, reading, error) ? g_steal_pointer(&corpus) : NULL;
 }
 
 gint64 iq_corpus_tokens(const GPtrArray *corpus)

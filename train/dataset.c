@@ -43,18 +43,15 @@ static bool read_split(IqDataset *dataset, IqSplit split, IqImportOptions option
     const char *path = config->splits[split];
     if (!path)
         return true;
-    const GPtrArray *corpus = dataset->read[split] = split == IQ_TRAIN && config->teacher
-                                                         ? iq_corpus_read_texts(path, error)
-                                                         : read_annotated(path, options, error);
+    bool is_plain = split == IQ_TRAIN && config->teacher;
+    const GPtrArray *corpus = dataset->read[split] =
+        is_plain ? iq_corpus_read_texts(path, options.language, error)
+                 : read_annotated(path, options, error);
     if (!corpus)
         return false;
-    for (int d = 0; d < iq_len(corpus); d++) {
-        IqDocument *document = corpus->pdata[d];
-        if (!iq_document_require_text(document, error))
+    for (int d = 0; d < iq_len(corpus); d++)
+        if (!iq_document_require_text(corpus->pdata[d], error))
             return false;
-        if (config->language)
-            document->language = config->language;
-    }
     return iq_corpus_tokens(corpus) > 0 ||
            iq_fail_input(error, "%s: there is no document with tokens", path);
 }
@@ -109,7 +106,8 @@ static bool read_dataset(IqDataset *dataset, const IqConfig *config, GError **er
         return iq_fail_at(error, "corpora.%s.teacher: ", dataset->config.name);
     g_autoptr(cJSON) labels = cJSON_Parse(dataset->config.labels);
     g_autoptr(GHashTable) matched = g_hash_table_new(g_str_hash, g_str_equal);
-    IqImportOptions options = {.labels = labels, .matched = matched};
+    IqImportOptions options = {
+        .labels = labels, .language = dataset->config.language, .matched = matched};
     for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++)
         if (!read_split(dataset, split, options, error))
             return false;

@@ -228,7 +228,7 @@ static void segment(const Reading *reading)
         g_array_append_vals(cuts, item->fragments->data, 2 * item->fragments->len);
     }
     iq_ints_sort_unique(cuts);
-    iq_document_find_language(reading->document);
+    iq_import_find_language(reading->import, reading->document);
     iq_segment_words(reading->import->segmenter, reading->document, cuts);
     iq_segment_sentences(reading->document);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text_file.h"
 #include "data/import/standoff.h"
+#include "data/segment/language.h"
 
 /* In the order in which they are tried. */
 static const IqImporter *const importers[] = {&iq_import_brat,    &iq_import_label_studio,
@@ -41,6 +42,13 @@ char *iq_import_name(const char *input, const char *path)
     if (strrchr(name, '.'))
         *strrchr(name, '.') = '\0';
     return name;
+}
+
+void iq_import_find_language(const IqImport *import, IqDocument *document)
+{
+    if (import->options.language)
+        document->language = iq_language_code(import->options.language);
+    iq_document_find_language(document);
 }
 
 char *iq_import_read(const IqImport *import, const char *path, GError **error)

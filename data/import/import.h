@@ -32,6 +32,7 @@ typedef struct {
     const IqImporter *importer; /* NULL goes by the files */
     const cJSON *labels;        /* the label map of docs/data.md, or NULL */
     const char *encoding;       /* NULL for UTF-8 */
+    const char *language;       /* of all documents; by default each one's own */
     const char *text_field;     /* in Label Studio's tasks */
     /* Of each text, the version by the first of these that has one; "any" stands for anyone. The
      * list ends with NULL. Without it, all versions are kept. */
@@ -69,6 +70,8 @@ int iq_import_count(GHashTable *counts, const char *word);
 /* A table's keys for a message, in order, and not too many. */
 char *iq_import_list(GHashTable *words);
 
+/* Gives a document the language of the options, or else that of its text. */
+void iq_import_find_language(const IqImport *import, IqDocument *document);
 char *iq_import_read(const IqImport *import, const char *path, GError **error);
 /* A file's path in the folder `input`, without its extension. */
 char *iq_import_name(const char *input, const char *path);

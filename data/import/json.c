@@ -35,7 +35,8 @@ static bool read_file(IqImport *import, const char *path, G_GNUC_UNUSED const ch
 {
     IqReadOptions options = {.only_json = true,
                              .encoding = import->options.encoding,
-                             .text_field = import->options.text_field};
+                             .text_field = import->options.text_field,
+                             .language = import->options.language};
     g_autoptr(IqReader) reader = iq_reader_new((const char *[]){path, NULL}, options, error);
     IqDocument *document;
     while (reader && iq_reader_next(reader, &document, error)) {

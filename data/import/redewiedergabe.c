@@ -154,7 +154,7 @@ static bool read_file(IqImport *import, const char *path, const char *name, GErr
         return iq_fail_at(error, "%s: ", path);
     iq_document_end_sentence(document, iq_len(words));
     keep_groups(&sample);
-    iq_document_find_language(document);
+    iq_import_find_language(import, document);
     g_ptr_array_add(import->corpus, g_steal_pointer(&document));
     return true;
 }

@@ -88,7 +88,7 @@ static bool read_file(IqImport *import, const char *path, const char *name, GErr
     }
     document->annotated = true;
     iq_groups_sort(document->groups);
-    iq_document_find_language(document);
+    iq_import_find_language(import, document);
     g_ptr_array_add(import->corpus, g_steal_pointer(&document));
     return true;
 }
