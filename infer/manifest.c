@@ -98,6 +98,13 @@ int iq_manifest_find_outputs(const IqManifest *manifest, const char *name)
     return !name || g_str_equal(name, IQ_MAIN_OUTPUTS) ? 0 : -1;
 }
 
+int iq_inherited_outputs(const IqManifest *manifest, int outputs, const IqAncestry *ancestry)
+{
+    const GPtrArray *names = manifest->outputs;
+    int namesake = names ? iq_manifest_find_outputs(ancestry->manifest, names->pdata[outputs]) : -1;
+    return namesake >= 0 ? namesake : iq_manifest_chosen_outputs(ancestry->manifest);
+}
+
 bool iq_manifest_check_outputs(const IqManifest *manifest, GError **error)
 {
     if (iq_manifest_chosen_outputs(manifest) >= 0)

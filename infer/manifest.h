@@ -13,7 +13,7 @@ enum {
 /* The name of a model's outputs, unless its corpora give others. */
 #define IQ_MAIN_OUTPUTS "main"
 
-typedef struct {
+struct IqManifest {
     const IqMethod *method; /* NULL for a model that is only pretrained */
     IqScheme *scheme;
     IqSettings settings;
@@ -21,7 +21,7 @@ typedef struct {
     char *encoder;    /* NAME@COMMIT if the folder holds only a head, else NULL */
     /* Interned names. Either list may be NULL: for the main outputs alone, and for unknown. */
     GPtrArray *outputs, *languages;
-} IqManifest;
+};
 
 struct IqAncestry {
     const IqManifest *manifest;
@@ -48,5 +48,7 @@ static inline int iq_manifest_chosen_outputs(const IqManifest *manifest)
 {
     return iq_manifest_find_outputs(manifest, manifest->settings.decode.outputs);
 }
+/* The ancestor's that these `outputs` start from: their namesakes, or else its chosen ones. */
+int iq_inherited_outputs(const IqManifest *manifest, int outputs, const IqAncestry *ancestry);
 /* Fails unless the chosen outputs exist. */
 bool iq_manifest_check_outputs(const IqManifest *manifest, GError **error);

@@ -7,6 +7,7 @@
 
 typedef struct IqModel IqModel;
 /* The trained model whose head a new one takes over. */
+typedef struct IqManifest IqManifest;
 typedef struct IqAncestry IqAncestry;
 
 typedef enum {
@@ -34,8 +35,10 @@ typedef struct {
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);
-    /* Optional: adds what the `corpus` of the model's next outputs says. */
-    void (*note_outputs)(cJSON *inventory, const GPtrArray *corpus);
+    /* Optional: adds to the manifest's inventory what the `corpus` of its next `outputs` says.
+     * `ancestry` may be NULL. */
+    void (*note_outputs)(IqManifest *manifest, int outputs, const GPtrArray *corpus,
+                         const IqAncestry *ancestry);
     /* Optional: makes room for what an ancestor or teacher with the `other` inventory knows.
      * Without it, a model keeps its ancestor's inventory. */
     void (*widen_inventory)(cJSON *inventory, const cJSON *other);

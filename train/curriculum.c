@@ -4,7 +4,6 @@
 static const double least_language_share = 0.05;
 
 typedef struct {
-    const IqConfig *config;
     const GPtrArray *datasets;
     const IqManifest *ancestor;
     GPtrArray *schemes; /* the labels that each dataset has */
@@ -178,39 +177,6 @@ static GPtrArray *list_languages(const Curriculum *plan)
     return languages->len > 0 ? g_steal_pointer(&languages) : NULL;
 }
 
-/* Those that teach these `outputs`, or for NULL all. */
-static GPtrArray *list_documents(const Curriculum *plan, const char *outputs)
-{
-    GPtrArray *documents = g_ptr_array_new();
-    for (int c = 0; c < iq_len(plan->datasets); c++) {
-        const IqDataset *dataset = iq_dataset_at(plan->datasets, c);
-        if (!outputs || dataset->config.outputs == outputs)
-            g_ptr_array_extend(documents, dataset->splits[IQ_TRAIN], NULL, NULL);
-    }
-    return documents;
-}
-
-static cJSON *take_inventory(const Curriculum *plan)
-{
-    const IqMethod *method = plan->manifest->method;
-    if (plan->ancestor && !method->widen_inventory)
-        return cJSON_Duplicate(plan->ancestor->inventory, true);
-    if (!method->take_inventory)
-        return NULL;
-    g_autoptr(GPtrArray) documents = list_documents(plan, NULL);
-    cJSON *inventory = method->take_inventory(&plan->config->settings, documents);
-    for (int o = 0; method->note_outputs && o < iq_len(plan->manifest->outputs); o++) {
-        g_autoptr(GPtrArray) own = list_documents(plan, plan->manifest->outputs->pdata[o]);
-        method->note_outputs(inventory, own);
-    }
-    if (plan->ancestor)
-        method->widen_inventory(inventory, plan->ancestor->inventory);
-    for (int c = 0; c < iq_len(plan->datasets); c++)
-        if (iq_dataset_at(plan->datasets, c)->config.teacher)
-            method->widen_inventory(inventory, iq_dataset_at(plan->datasets, c)->teacher.inventory);
-    return inventory;
-}
-
 bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
                         const IqManifest *ancestor, GError **error)
 {
@@ -221,7 +187,7 @@ bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtr
     g_autoptr(GPtrArray) schemes = g_ptr_array_new_with_free_func((GDestroyNotify)iq_scheme_free);
     for (int c = 0; c < iq_len(datasets); c++)
         g_ptr_array_add(schemes, labels_of(iq_dataset_at(datasets, c)));
-    Curriculum plan = {config, datasets, ancestor, schemes, manifest};
+    Curriculum plan = {datasets, ancestor, schemes, manifest};
     if (!supervise(&plan, error))
         return false;
     for (int c = 0; given && c < iq_len(datasets); c++)
@@ -230,6 +196,42 @@ bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtr
     if (!given)
         manifest->scheme = unite_schemes(&plan);
     manifest->languages = list_languages(&plan);
-    manifest->inventory = take_inventory(&plan);
     return true;
+}
+
+/* Those that teach these `outputs`, or for NULL all. */
+static GPtrArray *list_documents(const GPtrArray *datasets, const char *outputs)
+{
+    GPtrArray *documents = g_ptr_array_new();
+    for (int c = 0; c < iq_len(datasets); c++) {
+        const IqDataset *dataset = iq_dataset_at(datasets, c);
+        if (!outputs || dataset->config.outputs == outputs)
+            g_ptr_array_extend(documents, dataset->splits[IQ_TRAIN], NULL, NULL);
+    }
+    return documents;
+}
+
+void iq_curriculum_take_inventory(IqManifest *manifest, const GPtrArray *datasets,
+                                  const IqAncestry *ancestry)
+{
+    const IqMethod *method = manifest->method;
+    if (ancestry && !method->widen_inventory) {
+        manifest->inventory = cJSON_Duplicate(ancestry->manifest->inventory, true);
+        return;
+    }
+    if (!method->take_inventory)
+        return;
+    g_autoptr(GPtrArray) documents = list_documents(datasets, NULL);
+    manifest->inventory = method->take_inventory(&manifest->settings, documents);
+    for (int o = 0; method->note_outputs && o < iq_len(manifest->outputs); o++) {
+        g_autoptr(GPtrArray) own = list_documents(datasets, manifest->outputs->pdata[o]);
+        method->note_outputs(manifest, o, own, ancestry);
+    }
+    if (ancestry)
+        method->widen_inventory(manifest->inventory, ancestry->manifest->inventory);
+    for (int c = 0; c < iq_len(datasets); c++) {
+        const IqDataset *dataset = iq_dataset_at(datasets, c);
+        if (dataset->config.teacher)
+            method->widen_inventory(manifest->inventory, dataset->teacher.inventory);
+    }
 }

@@ -4,6 +4,10 @@
 
 #include "train/dataset.h"
 
-/* Fills the empty `manifest`, and each dataset's supervision. `ancestor` may be NULL. */
+/* Fills the empty `manifest` but for its inventory, and each dataset's supervision. `ancestor` may
+ * be NULL. */
 bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
                         const IqManifest *ancestor, GError **error);
+/* Completes the planned manifest, once its labels have their kin. `ancestry` may be NULL. */
+void iq_curriculum_take_inventory(IqManifest *manifest, const GPtrArray *datasets,
+                                  const IqAncestry *ancestry);

@@ -88,6 +88,7 @@ static IqModel *inherit_model(const Run *run, GError **error)
          !iq_find_kin(&kin, manifest.scheme, ancestor.manifest.scheme, config->model, run->datasets,
                       device, error)))
         return NULL;
+    iq_curriculum_take_inventory(&manifest, run->datasets, &(IqAncestry){&ancestor.manifest, kin});
     atc_seed(config->train.seed);
     return iq_model_inherit(&ancestor, steal_manifest(&manifest), kin, device, error);
 }
@@ -98,6 +99,7 @@ static IqModel *new_model(const Run *run, GError **error)
     g_auto(IqManifest) manifest = {0};
     if (!iq_curriculum_plan(&manifest, config, run->datasets, NULL, error))
         return NULL;
+    iq_curriculum_take_inventory(&manifest, run->datasets, NULL);
     atc_seed(config->train.seed);
     return iq_model_new(config->model, steal_manifest(&manifest), config->pretrained,
                         run->options->device, error);

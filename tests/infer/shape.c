@@ -3,12 +3,17 @@
 
 #include <math.h>
 
-static cJSON *measure(const char *words, const char *groups, int times)
+static cJSON *measure_after(const cJSON *known, const char *words, const char *groups, int times)
 {
     g_autoptr(GPtrArray) corpus = iq_corpus_new();
     while (iq_len(corpus) < times)
         g_ptr_array_add(corpus, test_document("a", words, groups));
-    return spans_shapes_measure(corpus);
+    return spans_shapes_measure(corpus, known);
+}
+
+static cJSON *measure(const char *words, const char *groups, int times)
+{
+    return measure_after(NULL, words, groups, times);
 }
 
 /* The logits of a quote, a speaker and a frame for each word. */
@@ -31,6 +36,22 @@ TEST(a_speaker_is_one_span_within_its_frame_if_the_corpus_has_it_so)
     CHECK_TEXT(decode(shapes, logits, 4), "Direct quote=1-2 frame=2-4 speaker=3-4");
     CHECK_TEXT(decode(few, logits, 4), "Direct quote=1-2 frame=2-4 speaker=0-1,3-4");
     CHECK_TEXT(decode(NULL, logits, 4), decode(few, logits, 4));
+}
+
+TEST(known_shapes_stand_until_a_corpus_contradicts_them)
+{
+    const char *words = "„ a “ b c d", *usual = "Direct quote=0-3 frame=3-6 speaker=4-5";
+    g_autoptr(cJSON) known = measure(words, usual, 400);
+    g_autoptr(cJSON) agreeing = measure_after(known, words, usual, 3);
+    g_autoptr(cJSON) silent = measure_after(known, words, "Direct quote=1-2", 3);
+    CHECK(cJSON_Compare(agreeing, known, true));
+    CHECK(cJSON_Compare(silent, known, true));
+
+    const char *unusual = "Direct quote=0-2 frame=3-4 speaker=3-4,5-6";
+    g_autoptr(cJSON) changed = measure_after(known, words, unusual, 3);
+    CHECK(iq_json_number(iq_json_get(changed, "speaker"), "further_spans", 0) > 0.5);
+    CHECK(!iq_json_get(iq_json_get(changed, "speaker"), "within"));
+    CHECK(!iq_json_get(iq_json_get(changed, IQ_QUOTE), "pairs_marks"));
 }
 
 /* Of a set of words, as bits. */

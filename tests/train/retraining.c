@@ -2,6 +2,8 @@
 #include "tests/train/support.h"
 #include "train/course.h"
 
+#include <math.h>
+
 #define TRAIN EXAMPLES("train")
 #define FROZEN "train.epochs=1 train.learning_rate=0 train.encoder_learning_rate=0"
 
@@ -49,7 +51,10 @@ TEST(a_bundled_model_is_inherited_whole_and_new_labels_start_from_their_kin)
     CHECK_CONTAINS(messages, "the new role \"who\" starts from \"speaker\"");
     CHECK_CONTAINS(messages, "the new type \"Zitat\" starts from \"Direct\"");
     CHECK_CONTAINS(messages, "will not have the medium");
+    CHECK_CONTAINS(table, "| Split          |");
+    CHECK_CONTAINS(table, "|----------------|");
     CHECK_CONTAINS(table, "| dev, untouched |");
+    CHECK_CONTAINS(table, "| dev            |");
     CHECK(score("run", "dev.joint.f1") > score("run", "untouched.dev.joint.f1") + 0.1);
     CHECK_TEXT(groups_of("run"),
                replaced(replaced(groups_of("de-news"), "speaker", "who"), "Direct", "Zitat"));
@@ -70,6 +75,33 @@ TEST(a_model_warns_once_of_each_language_that_it_has_not_learned)
     CHECK(test_count(test_warnings(), "the model has learned only \"de\"") == 2);
     CHECK_CONTAINS(test_warnings(), "dev.jsonl:3: the language is \"en\"");
     CHECK_CONTAINS(test_warnings(), "dev.jsonl:5: the language is \"fr\"");
+}
+
+/* The text is German, so only the key can bring in the French rule for "qu'il". */
+TEST(a_corpus_is_cut_by_the_rules_of_its_given_language)
+{
+    RUN("mkdir brat && echo \"Er sagte, dass sie nicht mit dem Zug kommt, qu'il.\" > brat/a.txt && "
+        "printf 'T1\\tquote 10 42\\tdass sie nicht mit dem Zug kommt\\n' > brat/a.ann && "
+        "mkdir texts && cp brat/a.txt texts");
+    test_write("a.jsonl",
+               "{\"originalText\": \"Er sagte, dass sie nicht mit dem Zug kommt, qu'il.\", "
+               "\"tokens\": [], \"annotations\": []}\n");
+    const char *path = test_write(
+        "mixed.json",
+        test_json("{'model': 'de-news', 'method': 'spans', 'output': 'run', 'corpora': {"
+                  "'detected': {'train': 'brat'},"
+                  "'brat': {'train': 'brat', 'language': 'fr'},"
+                  "'json': {'train': 'a.jsonl', 'language': 'fr'},"
+                  "'mapped': {'train': 'a.jsonl', 'language': 'fr', 'labels': {}},"
+                  "'plain': {'train': 'texts', 'teacher': 'de-news', 'language': 'fr'}}}"));
+    IqConfig config;
+    OK(iq_config_load(&config, path, NULL, ERROR));
+    g_autoptr(GPtrArray) datasets = OK(iq_datasets_load(&config, ERROR));
+    for (int c = 0; c < iq_len(datasets); c++) {
+        const IqDocument *document = iq_dataset_at(datasets, c)->read[IQ_TRAIN]->pdata[0];
+        CHECK_TEXT(document->language, c == 0 ? "de" : "fr");
+        CHECK_TEXT(iq_document_token(document, 11)->text, c == 0 ? "qu'il" : "qu'");
+    }
 }
 
 static void check_harmful_training_leaves_the_untouched_model(void)
@@ -122,7 +154,7 @@ static void check_a_student_learns_from_a_teacher_alone(void)
 static void check_a_lesson_is_joined_from_the_teachers_sections(void)
 {
     RUN("cat texts/* > long.txt");
-    g_autoptr(GPtrArray) corpus = OK(iq_corpus_read_texts("long.txt", ERROR));
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_read_texts("long.txt", NULL, ERROR));
     g_autoptr(IqModel) model = OK(iq_model_load("run", AT_ENGINE, ERROR));
     model->manifest.settings.decode.window = 48;
     g_autoptr(GPtrArray) lessons = OK(iq_model_teach(model, corpus, ERROR));
@@ -163,12 +195,31 @@ static void check_corpora_leave_unknown_what_they_lack_and_keep_their_own_output
     CHECK_BETWEEN(test_count(first, "Direct"), 9, 13);
     CHECK_BETWEEN(test_count(other, "cue") + test_count(other, "Direct"), 0, 2);
     CHECK_CONTAINS(test_read("mixed/model/inquit.json"), "[\"de\", \"en\"]");
-    CHECK(test_count(test_read("mixed/model/inquit.json"), "further_spans") == 5 + 4);
     OK(fine_tune("mixed#other",
                  "'output': 'next', 'data': {'train': '" TRAIN "', 'dev': '" TRAIN "'}",
                  FROZEN " train.batch_size=24 data.augment=1", false));
     CHECK_CONTAINS(test_messages(), "of the training documents are variants");
     CHECK_TEXT(groups_of("next/rejected"), other);
+}
+
+static double share_of_further_speakers(const IqManifest *manifest, int outputs)
+{
+    const cJSON *shapes = cJSON_GetArrayItem(iq_json_get(manifest->inventory, "shapes"), outputs);
+    return iq_json_number(iq_json_get(shapes, "speaker"), "further_spans", NAN);
+}
+
+/* Where the cue counts as part of the speaker, many speakers come in pieces. */
+static void check_each_set_of_outputs_has_its_own_shapes(void)
+{
+    OK(train(
+        "output=shaped data.dev=null train.epochs=1 train.batch_size=48 encoder.frozen_layers=1 "
+        "corpora.other.outputs=other corpora.other.labels={\"cue\":\"speaker\"} "
+        "corpora.other.train=" TRAIN,
+        false));
+    g_auto(IqManifest) manifest = {0};
+    OK(iq_manifest_load(&manifest, "shaped/model", ERROR));
+    CHECK_BETWEEN(share_of_further_speakers(&manifest, 0), 0, 0.05);
+    CHECK_BETWEEN(share_of_further_speakers(&manifest, 1), 0.1, 1);
 }
 
 /* The gold groups stand for the reader's corrections. */
@@ -238,6 +289,7 @@ TEST(a_trained_model_is_fine_tuned_and_teaches)
     check_a_student_learns_from_a_teacher_alone();
     check_a_lesson_is_joined_from_the_teachers_sections();
     check_corpora_leave_unknown_what_they_lack_and_keep_their_own_outputs();
+    check_each_set_of_outputs_has_its_own_shapes();
     check_the_tutorial_runs();
     check_what_cannot_work_stops_before_training();
 }

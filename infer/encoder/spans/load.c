@@ -88,15 +88,6 @@ static char *name_tensor(const Loading *loading, int outputs, const char *layer,
                : g_strdup_printf("spans.%d.outputs.%d.%s%s", loading->head, outputs, layer, end);
 }
 
-/* The ancestor's outputs of the same name, or else those that it predicts with. */
-static int inherited_outputs(const Loading *loading, int outputs)
-{
-    const IqManifest *ancestor = loading->ancestry->manifest;
-    const GPtrArray *names = loading->manifest->outputs;
-    int namesake = names ? iq_manifest_find_outputs(ancestor, names->pdata[outputs]) : -1;
-    return namesake >= 0 ? namesake : iq_manifest_chosen_outputs(ancestor);
-}
-
 static AtLinear load_output(const Loading *loading, int outputs, OutputLayer layer)
 {
     const Spans *spans = loading->spans;
@@ -117,7 +108,7 @@ static AtLinear load_output(const Loading *loading, int outputs, OutputLayer lay
         g_autofree char *name = name_tensor(loading, outputs, shape->name, "");
         return iq_linear_load(loading->loader, name, "", shape->inputs, shape->rows, shape->bias);
     }
-    int old = inherited_outputs(loading, outputs);
+    int old = iq_inherited_outputs(loading->manifest, outputs, loading->ancestry);
     g_autofree char *weight = name_tensor(loading, outputs, shape->name, ".weight"),
                     *old_weight = name_tensor(loading, old, shape->name, ".weight"),
                     *bias = name_tensor(loading, outputs, shape->name, ".bias"),

@@ -46,10 +46,32 @@ static void tally(cJSON *counts, const char *outer, const char *inner, int cases
     pair->next->valuedouble += exceptions;
 }
 
-/* One is added, so that a few cases prove nothing. */
-static double share_of_exceptions(const cJSON *pair)
+typedef struct {
+    double cases, exceptions;
+} Count;
+
+static Count count_of(const cJSON *pair)
 {
-    return pair ? (pair->child->next->valuedouble + 1) / (pair->child->valuedouble + 1) : 1;
+    return pair ? (Count){pair->child->valuedouble, pair->child->next->valuedouble} : (Count){0};
+}
+
+/* One is added, so that a few cases prove nothing. */
+static double share_of_exceptions(Count count)
+{
+    return (count.exceptions + 1) / (count.cases + 1);
+}
+
+static bool is_habit(Count count, bool was_habit)
+{
+    return was_habit ? count.exceptions <= most_exceptions * count.cases
+                     : share_of_exceptions(count) < most_exceptions;
+}
+
+/* Whether chance explains the exceptions, to within two deviations and one case. */
+static bool agrees_with(Count count, double share)
+{
+    double expected = share * count.cases;
+    return fabs(count.exceptions - expected) <= 2 * sqrt(expected) + 1;
 }
 
 static void count_group(cJSON *habits, cJSON *holders, const IqGroup *group, const int *closing)
@@ -73,21 +95,35 @@ static void count_group(cJSON *habits, cJSON *holders, const IqGroup *group, con
     }
 }
 
-static cJSON *describe_shape(const cJSON *habits, const cJSON *holders)
+static const char *find_holder(const cJSON *holders, const char *known)
 {
-    cJSON *shape = cJSON_CreateObject();
-    double further = share_of_exceptions(iq_json_get(habits, "spans"));
-    cJSON_AddNumberToObject(shape, "further_spans", ceil(further * 1e4) / 1e4);
-    if (share_of_exceptions(iq_json_get(habits, "marks")) < most_exceptions)
-        cJSON_AddTrueToObject(shape, "pairs_marks");
+    if (known && is_habit(count_of(iq_json_get(holders, known)), true))
+        return known;
+    const char *found = NULL;
     const cJSON *holder;
     cJSON_ArrayForEach (holder, holders)
-        if (share_of_exceptions(holder) < most_exceptions)
-            iq_json_set(shape, "within", cJSON_CreateString(holder->string));
+        if (is_habit(count_of(holder), false))
+            found = holder->string;
+    return found;
+}
+
+static cJSON *describe_shape(const cJSON *habits, const cJSON *holders, const cJSON *known)
+{
+    cJSON *shape = cJSON_CreateObject();
+    Count spans = count_of(iq_json_get(habits, "spans"));
+    double further = iq_json_number(known, "further_spans", 1);
+    if (!known || !agrees_with(spans, further))
+        further = ceil(share_of_exceptions(spans) * 1e4) / 1e4;
+    cJSON_AddNumberToObject(shape, "further_spans", further);
+    if (is_habit(count_of(iq_json_get(habits, "marks")), iq_json_bool(known, "pairs_marks", false)))
+        cJSON_AddTrueToObject(shape, "pairs_marks");
+    const char *holder = find_holder(holders, iq_json_string(known, "within", NULL));
+    if (holder)
+        cJSON_AddStringToObject(shape, "within", holder);
     return shape;
 }
 
-cJSON *spans_shapes_measure(const GPtrArray *corpus)
+cJSON *spans_shapes_measure(const GPtrArray *corpus, const cJSON *known)
 {
     g_autoptr(cJSON) habits = cJSON_CreateObject(), holders = cJSON_CreateObject();
     for (int d = 0; d < iq_len(corpus); d++) {
@@ -96,11 +132,13 @@ cJSON *spans_shapes_measure(const GPtrArray *corpus)
         for (int g = 0; g < iq_len(document->groups); g++)
             count_group(habits, holders, document->groups->pdata[g], closing);
     }
-    cJSON *shapes = cJSON_CreateObject();
+    cJSON *shapes = known ? cJSON_Duplicate(known, true) : cJSON_CreateObject();
     const cJSON *part;
-    cJSON_ArrayForEach (part, habits)
-        cJSON_AddItemToObject(shapes, part->string,
-                              describe_shape(part, iq_json_get(holders, part->string)));
+    cJSON_ArrayForEach (part, habits) {
+        const char *name = part->string;
+        iq_json_set(shapes, name,
+                    describe_shape(part, iq_json_get(holders, name), iq_json_get(known, name)));
+    }
     return shapes;
 }
 

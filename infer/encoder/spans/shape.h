@@ -5,7 +5,8 @@
 
 #include "data/document.h"
 
-cJSON *spans_shapes_measure(const GPtrArray *corpus);
+/* The `known` shapes, which may be NULL, stand where the corpus does not contradict them. */
+cJSON *spans_shapes_measure(const GPtrArray *corpus, const cJSON *known);
 
 /* For each of a part's possible words, the logit that it belongs to the part. */
 typedef struct {

@@ -29,9 +29,51 @@ static const cJSON *shapes_of(const cJSON *inventory, int outputs)
     return cJSON_GetArrayItem(iq_json_get(inventory, "shapes"), outputs);
 }
 
-static void note_outputs(cJSON *inventory, const GPtrArray *corpus)
+/* The name of the ancestor's part that a new role starts from, or NULL. */
+static const char *kin_of_role(const IqAncestry *ancestry, int role)
 {
-    cJSON_AddItemToArray(iq_json_get(inventory, "shapes"), spans_shapes_measure(corpus));
+    int kin = iq_ints(ancestry->kin.indices[IQ_ROLES])[role];
+    return kin >= 0 ? ancestry->manifest->scheme->roles->pdata[kin] : NULL;
+}
+
+/* The role that goes on from an `old` one: its namesake, else the first of its kin, else NULL. */
+static const char *find_heir(const GPtrArray *roles, const IqAncestry *ancestry, const char *old)
+{
+    const char *heir = NULL;
+    for (int r = 0; old && r < iq_len(roles); r++)
+        if (g_strcmp0(kin_of_role(ancestry, r), old) == 0 &&
+            (!heir || g_str_equal(roles->pdata[r], old)))
+            heir = roles->pdata[r];
+    return heir;
+}
+
+/* The ancestor's shapes, under the names of the new parts. */
+static cJSON *inherit_shapes(const IqManifest *manifest, int outputs, const IqAncestry *ancestry)
+{
+    const cJSON *old =
+        shapes_of(ancestry->manifest->inventory, iq_inherited_outputs(manifest, outputs, ancestry));
+    const GPtrArray *roles = manifest->scheme->roles;
+    cJSON *shapes = cJSON_CreateObject();
+    for (int r = -1; r < iq_len(roles); r++) {
+        const char *kin = r < 0 ? IQ_QUOTE : kin_of_role(ancestry, r);
+        cJSON *shape = kin ? cJSON_Duplicate(iq_json_get(old, kin), true) : NULL;
+        if (!shape)
+            continue;
+        const char *holder = find_heir(roles, ancestry, iq_json_string(shape, "within", NULL));
+        cJSON_DeleteItemFromObjectCaseSensitive(shape, "within");
+        if (holder)
+            cJSON_AddStringToObject(shape, "within", holder);
+        cJSON_AddItemToObject(shapes, r < 0 ? IQ_QUOTE : roles->pdata[r], shape);
+    }
+    return shapes;
+}
+
+static void note_outputs(IqManifest *manifest, int outputs, const GPtrArray *corpus,
+                         const IqAncestry *ancestry)
+{
+    g_autoptr(cJSON) known = ancestry ? inherit_shapes(manifest, outputs, ancestry) : NULL;
+    cJSON_AddItemToArray(iq_json_get(manifest->inventory, "shapes"),
+                         spans_shapes_measure(corpus, known));
 }
 
 /* A part that only the other has seen keeps the shape that it has there. */
