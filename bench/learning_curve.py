@@ -24,9 +24,16 @@ COLOURS = {TUNED: "#0072b2", NEW: "#d55e00"}
 WIDTH, HEIGHT, MARGIN = 560, 320, 50
 
 
+class Plan(NamedTuple):
+    size: int
+    seeds: int
+    epochs: int = 0  # for both starts; 0 leaves them to the size
+
+
 class Point(NamedTuple):
     start: str
     size: int
+    epochs: str
     scores: list[float]  # joint F1 on dev, of each seed
     seconds: float  # of processor time, for one run
 
@@ -65,32 +72,37 @@ def new_head_keys(size: int) -> list[str]:
     return [f"train.{key}={value}" for key, value in (keys | {"learning_rate": rate}).items()]
 
 
-def train(folder: Path, start: str, size: int, seed: int) -> Path:
-    run = folder / f"{start}-{size}-{seed}"
+def train(options: argparse.Namespace, start: str, plan: Plan, seed: int) -> Path:
+    folder: Path = options.folder
+    heads = options.heads if start == TUNED else 1
+    run = folder / f"{start}-{plan.size}-seed{seed}-heads{heads}-epochs{plan.epochs or 'auto'}"
     if (run / "seconds").exists():
         return run
     keys = [f"output={run}", f"train.seed={seed}", f"data.dev={folder}/corpus/dev.jsonl"]
-    keys += new_head_keys(size) if start == NEW else []
+    keys += new_head_keys(plan.size) if start == NEW else [f"spans.heads={heads}"]
+    keys += [f"train.epochs={plan.epochs}"] if plan.epochs else []
     origin = ["--from", SOURCE] if start == TUNED else [str(ROOT / "configs/spans.json")]
-    origin += ["--train", str(draw_samples(folder, size, seed))]
+    origin += ["--train", str(draw_samples(folder, plan.size, seed))]
     before = processor_seconds()
     inquit("train", *origin, "--threads", "1", *(f"--set={key}" for key in keys))
     (run / "seconds").write_text(f"{processor_seconds() - before:.0f}\n")
     return run
 
 
-def read_scores(run: Path) -> Any:
-    return json.loads((run / "scores.json").read_text())
+def read(run: Path, name: str) -> Any:
+    return json.loads((run / f"{name}.json").read_text())
 
 
 def joint_f1(scores: Any) -> float:
     return 100 * float(scores["dev"]["joint"]["f1"])
 
 
-def measure(folder: Path, start: str, size: int, seeds: int) -> Point:
-    runs = [train(folder, start, size, seed) for seed in range(1, seeds + 1)]
+def measure(options: argparse.Namespace, start: str, plan: Plan) -> Point:
+    runs = [train(options, start, plan, seed) for seed in range(1, plan.seeds + 1)]
+    epochs = " or ".join(map(str, sorted({read(run, "config")["train"]["epochs"] for run in runs})))
+    scores = [joint_f1(read(run, "scores")) for run in runs]
     seconds = statistics.mean(float((run / "seconds").read_text()) for run in runs)
-    return Point(start, size, [joint_f1(read_scores(run)) for run in runs], seconds)
+    return Point(start, plan.size, epochs, scores, seconds)
 
 
 def spell(scores: list[float]) -> str:
@@ -99,10 +111,11 @@ def spell(scores: list[float]) -> str:
 
 
 def print_table(points: list[Point], untouched: float) -> None:
-    print("| Start | Samples | Seeds | Joint F1 | Core seconds |\n|---|--:|--:|--:|--:|")
-    print(f"| untouched | 0 | | {untouched:.1f} | |")
-    for start, size, scores, seconds in points:
-        print(f"| {NAMES[start]} | {size} | {len(scores)} | {spell(scores)} | {seconds:.0f} |")
+    print("| Start | Samples | Epochs | Seeds | Joint F1 | Core seconds |")
+    print(f"|---|--:|--:|--:|--:|--:|\n| untouched | 0 | | | {untouched:.1f} | |")
+    for start, size, epochs, scores, seconds in points:
+        cells = [NAMES[start], size, epochs, len(scores), spell(scores), f"{seconds:.0f}"]
+        print("|", " | ".join(map(str, cells)), "|")
 
 
 def figure(points: list[Point], untouched: float) -> str:
@@ -155,14 +168,18 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder of Redewiedergabe's TSV files")
     parser.add_argument("--folder", type=Path, default=Path("runs/learning-curve"))
     parser.add_argument(
-        "--points", nargs="+", default=["10x3", "25x3", "100x3", "758x1"], metavar="SAMPLESxSEEDS"
+        "--points",
+        nargs="+",
+        default=["10x3", "25x3", "100x3", "758x1"],
+        metavar="SAMPLESxSEEDS[xEPOCHS]",
     )
+    parser.add_argument("--heads", type=int, default=5, help=f"how many of {SOURCE}'s are kept")
     options = parser.parse_args()
     folder = options.folder
     split_corpus(options.corpus, folder)
-    wanted = sorted(tuple(map(int, point.split("x"))) for point in options.points)
-    points = [measure(folder, start, size, seeds) for start in NAMES for size, seeds in wanted]
-    untouched = joint_f1(read_scores(train(folder, TUNED, wanted[0][0], 1))["untouched"])
+    plans = sorted(Plan(*map(int, point.split("x"))) for point in options.points)
+    points = [measure(options, start, plan) for plan in plans for start in NAMES]
+    untouched = joint_f1(read(train(options, TUNED, plans[0], 1), "scores")["untouched"])
     print_table(points, untouched)
     (folder / "learning-curve.svg").write_text(figure(points, untouched))
 
