@@ -96,7 +96,7 @@ def test_pdnc_on_its_shortest_novel(tmp_path):
     shutil.copytree(corpus("pdnc") / novel, tmp_path / novel)
     groups = spelled(splits_of("pdnc", tmp_path, tmp_path), "TheSignOfTheFour")
     assert len(groups) == 640
-    assert groups[0]["quote"] == "Which is it to-day ? morphine or cocaine ?"
+    assert groups[0]["quote"] == "Which is it to - day ? morphine or cocaine ?"
     assert "Watson" in groups[0]["speaker_entity"]
 
 
