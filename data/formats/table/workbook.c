@@ -239,7 +239,9 @@ bool iq_workbook_read_row(IqWorkbook *workbook, GPtrArray **row, int *number, GE
         return false;
     *number = workbook->last_row =
         number_in(iq_xml_attribute(element, "r"), MIN(workbook->last_row, G_MAXINT - 1) + 1);
-    g_autoptr(GPtrArray) cells = element ? iq_row_new() : NULL;
+    if (!element)
+        return true;
+    g_autoptr(GPtrArray) cells = iq_row_new();
     iq_xml_for_each (cell, element, "c") {
         const char *reference = iq_xml_attribute(cell, "r");
         int column = reference ? column_of(reference) : iq_len(cells);
@@ -251,8 +253,7 @@ bool iq_workbook_read_row(IqWorkbook *workbook, GPtrArray **row, int *number, GE
         g_ptr_array_add(cells, g_steal_pointer(&value));
     }
     /* Empty cells at the end are only there for their colour or border. */
-    if (cells)
-        g_ptr_array_set_size(cells, iq_row_width(cells));
+    g_ptr_array_set_size(cells, iq_row_width(cells));
     *row = g_steal_pointer(&cells);
     return true;
 }
