@@ -83,7 +83,7 @@ set_source_files_properties(base/installation.c PROPERTIES COMPILE_DEFINITIONS "
 if(INQUIT_FUZZ)
   sources_in(reader_sources base data metrics statements coref model/weights)
   add_executable(fuzz tests/fuzz/target.c ${reader_sources})
-  target_compile_options(fuzz PRIVATE -g1 -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz PRIVATE -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer,address,undefined)
   target_link_libraries(fuzz PRIVATE inquit_dependencies)
   return()
