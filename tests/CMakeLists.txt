@@ -64,12 +64,9 @@ target_link_libraries(digests PRIVATE inquit_core)
 add_executable(probe parity/probe.c)
 target_link_libraries(probe PRIVATE inquit_train)
 if(INQUIT_PYTHON)
-  # Two processes, since each takes long to import Transformers.
-  set(t5_tests ${CMAKE_CURRENT_SOURCE_DIR}/parity/test_t5.py)
-  add_test(NAME parity_t5 COMMAND ${INQUIT_PYTHON} -m pytest ${t5_tests})
-  add_test(NAME parity_others COMMAND ${INQUIT_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/parity
-    --ignore ${t5_tests})
-  set_tests_properties(parity_t5 parity_others PROPERTIES LABELS parity COST 100
+  # One process, since it takes long to import Transformers.
+  add_test(NAME parity COMMAND ${INQUIT_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/parity)
+  set_tests_properties(parity PROPERTIES LABELS parity COST 100
     FIXTURES_REQUIRED corpora ENVIRONMENT "OMP_NUM_THREADS=1;INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   foreach(folder page workbook ranks parser released emulated recipes)
     add_test(NAME python_${folder} COMMAND ${INQUIT_PYTHON} -m pytest
@@ -77,4 +74,5 @@ if(INQUIT_PYTHON)
     set_tests_properties(python_${folder} PROPERTIES FIXTURES_REQUIRED corpora
       ENVIRONMENT "INQUIT_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
+  set_tests_properties(python_released python_parser PROPERTIES COST 80)
 endif()

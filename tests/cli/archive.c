@@ -4,16 +4,11 @@
 #define PREDICT "inquit predict -m run/model "
 
 /* A model whose chunks hold a few documents each, and 200 texts with an id. */
-static void prepare_with(const char *options)
+static void prepare(const char *options)
 {
     RUN("inquit train %s --set decode.batch_pieces=30 %s", test_tiny_run("spans"), options);
     RUN("for i in $(seq 200); do echo \"{\\\"id\\\": $i, \\\"text\\\": \\\"„Wir kommen“, sagte sie "
         "$i Mal.\\\"}\"; done > in.jsonl");
-}
-
-static void prepare(void)
-{
-    prepare_with("");
 }
 
 /* The input stalls, so that the kill comes in mid-job. */
@@ -29,7 +24,9 @@ static void start_and_kill(const char *format, const char *out)
 
 TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
 {
-    prepare_with("--set corpora.other.outputs=other --set corpora.other.train=" EXAMPLES("dev"));
+    prepare("--set train.epochs=25 --set corpora.other.outputs=other --set "
+            "corpora.other.train=" EXAMPLES("dev"));
+    CHECK_BETWEEN(test_count(RUN(PREDICT "in.jsonl"), "confidence"), 100, 400);
     for (const char *const *format = (const char *[]){"jsonl", "excel", "html", "brat", NULL};
          *format; format++) {
         RUN(PREDICT "- --format %s -o whole < in.jsonl", *format);
@@ -59,7 +56,7 @@ TEST(resume_finishes_a_killed_job_with_nothing_lost_or_doubled)
 
 TEST(a_bad_file_is_reported_and_replaces_no_earlier_result)
 {
-    prepare();
+    prepare("--set train.epochs=1");
     test_write("in/a.txt", "eins");
     test_write("in/b.txt", "zw\xE9i");
     test_write("in/c.csv", "text\ndrei\n\nvier\n");

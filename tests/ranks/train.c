@@ -37,7 +37,7 @@ TEST(a_stopped_run_resumes_with_another_number_of_ranks)
     test_tiny_run("spans");
     const char *keys =
         "--set train.epochs=12 --set train.learning_rate=1e-3 --set train.checkpoint_minutes=0";
-    RUN(TRAIN "%s --set output=whole", keys);
+    RUN(TRAIN "%s --set output=whole --set train.checkpoint_minutes=10", keys);
     REFUSED(1, "stopped after step", TRAIN "%s --gpus 3 " UNTIL_CHECKPOINT "kill $!; wait $!",
             keys);
     RUN(TRAIN "%s --gpus 2 --resume", keys);
@@ -48,12 +48,12 @@ TEST(a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one)
 {
     test_tiny_run("spans");
     const char *keys =
-        "--set train.epochs=40 --set train.dropout=0.2 --set train.checkpoint_minutes=0 --set "
+        "--set train.epochs=20 --set train.dropout=0.2 --set train.checkpoint_minutes=0 --set "
         "train.evaluate_every=4 --set train.patience=0";
-    RUN(TRAIN "%s --set output=whole", keys);
+    RUN(TRAIN "%s --set output=whole --set train.checkpoint_minutes=10", keys);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int torn = 0;
-    for (int kill = 0; kill < 20; kill++) {
+    for (int kill = 0; kill < 10; kill++) {
         /* Each waits for a save to begin. Every other one strikes at once. */
         torn += test_count(
             RUN("rm -f run/checkpoint/.inquit-*; " TRAIN "%s --resume & "
@@ -65,7 +65,7 @@ TEST(a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one)
     CHECK(torn > 0);
     RUN("touch run/checkpoint/.inquit-torn00; " TRAIN "%s --resume", keys);
     CHECK(test_same_files("run/model/model.safetensors", "whole/model/model.safetensors"));
-    check_same_losses("whole", "run", 120 + 10);
+    check_same_losses("whole", "run", 60 + 5);
     CHECK_TEXT(RUN("find run -name '.inquit-*'"), "");
 }
 

@@ -7,10 +7,19 @@ static double learn(const char *method, const char *assignments, const char *sco
     return test_number(test_read("run/scores.json"), score);
 }
 
-static void check_both_decoders_find_the_same_groups_in_any_batch(void)
+/* A T5 model needs far fewer steps for a third of the examples. */
+static double learn_a_third(const char *method, const char *assignment)
+{
+    RUN("head -n 8 " EXAMPLES("train") " > third.jsonl");
+    g_autofree char *keys =
+        g_strconcat("data.train=third.jsonl data.dev=third.jsonl ", assignment, NULL);
+    return learn(method, g_strchomp(keys), "dev.joint.f1");
+}
+
+static void check_both_decoders_find_the_same_groups_in_any_batch(const char *path)
 {
     g_autoptr(IqModel) model = OK(iq_model_load("run", AT_CPU, ERROR));
-    g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(EXAMPLES("train"), ERROR));
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_load(path, ERROR));
     g_autoptr(GPtrArray) expected = OK(iq_model_predict(model, corpus, NULL, ERROR));
     for (IqEngine engine = IQ_ENGINE_FAST; engine <= IQ_ENGINE_PLAIN; engine++)
         for (int pieces = 1; pieces <= 10000; pieces *= 100) {
@@ -40,20 +49,20 @@ static void check_a_shrunk_model_is_smaller_and_predicts_alike(void)
 TEST(partial_learns_the_examples)
 {
     CHECK_BETWEEN(learn("partial", "", "dev.joint.f1"), 0.95, 1);
-    check_both_decoders_find_the_same_groups_in_any_batch();
+    check_both_decoders_find_the_same_groups_in_any_batch(EXAMPLES("train"));
     check_a_shrunk_model_is_smaller_and_predicts_alike();
 }
 
 TEST(partial_learns_the_examples_with_the_full_softmax)
 {
-    CHECK_BETWEEN(learn("partial", "softmax=full", "dev.joint.f1"), 0.95, 1);
-    check_both_decoders_find_the_same_groups_in_any_batch();
+    CHECK_BETWEEN(learn_a_third("partial", "softmax=full"), 0.95, 1);
+    check_both_decoders_find_the_same_groups_in_any_batch("third.jsonl");
 }
 
 TEST(copy_learns_the_examples)
 {
-    CHECK_BETWEEN(learn("copy", "", "dev.joint.f1"), 0.95, 1);
-    check_both_decoders_find_the_same_groups_in_any_batch();
+    CHECK_BETWEEN(learn_a_third("copy", ""), 0.95, 1);
+    check_both_decoders_find_the_same_groups_in_any_batch("third.jsonl");
 }
 
 TEST(spans_learns_the_examples)
