@@ -42,7 +42,7 @@ void iq_describer_apply(const IqDescriber *describer, IqDocument *document, cons
     iq_statements_describe(groups, parse, describer->lexicon, describer->time_words, &today);
     iq_name_speakers(groups, parse, describer->coref);
     for (int g = 0; g < iq_len(groups); g++)
-        for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        for (IqDetail detail = 0; detail < IQ_PARSE_DETAILS; detail++)
             iq_group_take_detail(document->groups->pdata[g], detail,
                                  g_steal_pointer(&((IqGroup *)groups->pdata[g])->details[detail]));
 }

@@ -52,6 +52,7 @@ void iq_document_free(IqDocument *document)
     g_array_unref(document->tokens);
     g_array_unref(document->sentences);
     g_ptr_array_unref(document->groups);
+    g_clear_pointer(&document->entities, g_ptr_array_unref);
     g_clear_pointer(&document->token_scores, g_array_unref);
     cJSON_Delete(document->extra);
     g_string_chunk_free(document->strings);

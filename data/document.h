@@ -6,6 +6,7 @@
 #include "data/spelling.h"
 
 #define IQ_LANGUAGE_KEY "language"
+#define IQ_ENTITIES_KEY "namedEntities"
 /* The label of a quote's further spans, in a tool whose spans have no gaps. */
 #define IQ_QUOTE_CONTINUED "quote continued"
 
@@ -29,6 +30,7 @@ typedef struct {
     GArray *tokens;       /* IqToken, in text order */
     GArray *sentences;    /* IqRange of tokens; together they hold each token once */
     GPtrArray *groups;    /* IqGroup */
+    GPtrArray *entities;  /* IqEntity, by first mention; NULL where nobody has looked for names */
     GArray *token_scores; /* from a tagger, else NULL: float, how surely each token is quoted; NaN
                              if it was not asked */
     bool annotated;       /* whether the file listed groups, even none */
@@ -38,7 +40,7 @@ typedef struct {
 } IqDocument;
 
 IqDocument *iq_document_new(const char *name, const char *origin);
-/* The same text, with an empty list of groups. */
+/* The same text, with an empty list of groups and without entities. */
 IqDocument *iq_document_copy_text(const IqDocument *document);
 void iq_document_free(IqDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqDocument, iq_document_free)

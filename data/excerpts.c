@@ -37,7 +37,7 @@ static IqDocument *excerpt(const IqDocument *document, IqRange sentences, int nu
     part->text = iq_document_substring(document, tokens);
     part->language = document->language;
     part->annotated = document->annotated;
-    part->language = document->language;
+    part->entities = iq_entities_within(document->entities, tokens);
     int offset = iq_document_characters(document, tokens).begin;
     for (int t = tokens.begin; t < tokens.end; t++) {
         IqRange characters = iq_document_token(document, t)->characters;

@@ -1,7 +1,8 @@
 #include "data/group.h"
 
-const char *const iq_detail_names[IQ_DETAILS] = {"speaker_name", "target", "timestamp",
-                                                 "timestamp_text", "style"};
+const char *const iq_detail_names[IQ_DETAILS] = {"speaker_name",   "target", "timestamp",
+                                                 "timestamp_text", "style",  "speaker_kind",
+                                                 "speaker_gender"};
 
 static void part_clear(void *part)
 {
@@ -15,6 +16,7 @@ IqGroup *iq_group_new(const char *type, const char *medium)
         .type = g_intern_string(type ? type : ""),
         .medium = g_intern_string(medium ? medium : ""),
         .confidence = -1,
+        .name_confidence = -1,
         .parts = g_array_new(FALSE, FALSE, sizeof(IqPart)),
     };
     g_array_set_clear_func(group->parts, part_clear);
@@ -39,10 +41,25 @@ void iq_group_take_detail(IqGroup *group, IqDetail detail, char *text)
     group->details[detail] = text ? text : g_strdup("");
 }
 
+IqKind iq_group_kind(const IqGroup *group)
+{
+    IqKind kind;
+    iq_kind_parse(group->details[IQ_SPEAKER_KIND], &kind, NULL);
+    return kind;
+}
+
+IqGender iq_group_gender(const IqGroup *group)
+{
+    IqGender gender;
+    iq_gender_parse(group->details[IQ_SPEAKER_GENDER], &gender, NULL);
+    return gender;
+}
+
 IqGroup *iq_group_new_like(const IqGroup *group)
 {
     IqGroup *copy = iq_group_new(group->type, group->medium);
     copy->confidence = group->confidence;
+    copy->name_confidence = group->name_confidence;
     for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
         copy->details[detail] = g_strdup(group->details[detail]);
     return copy;

@@ -2,7 +2,7 @@
  * and shared spans need no special case. Labels are interned strings: compare them with ==. */
 #pragma once
 
-#include "data/ranges.h"
+#include "data/names/entity.h"
 
 /* The name of every group's first part. */
 #define IQ_QUOTE "quote"
@@ -12,23 +12,31 @@ typedef struct {
     GArray *tokens; /* a set of IqRange */
 } IqPart;
 
-/* What a parse tells of a group. */
+/* What is known of a group beyond its words. */
 typedef enum {
     IQ_SPEAKER_NAME,
     IQ_TARGET,
     IQ_TIMESTAMP,
     IQ_TIMESTAMP_TEXT,
     IQ_STYLE,
+    IQ_SPEAKER_KIND,   /* one of iq_kind_names */
+    IQ_SPEAKER_GENDER, /* one of iq_gender_names */
     IQ_DETAILS
 } IqDetail;
 
+/* A parse tells those before this one. */
+#define IQ_PARSE_DETAILS IQ_SPEAKER_KIND
+
 extern const char *const iq_detail_names[IQ_DETAILS];
+
+#define IQ_NAME_CONFIDENCE_KEY "name_confidence"
 
 typedef struct {
     const char *type, *medium; /* "" where the corpus gives none */
     double confidence;         /* negative where there is none */
     GArray *parts;             /* IqPart: the quote, then the roles by name */
-    char *details[IQ_DETAILS]; /* NULL without a parse, and "" where it tells nothing */
+    char *details[IQ_DETAILS]; /* NULL where nobody has looked, and "" where there is none */
+    double name_confidence;    /* negative where there is none */
 } IqGroup;
 
 /* Labels need not be interned yet; NULL means none. */
@@ -61,6 +69,8 @@ bool iq_group_same_spans(const IqGroup *a, const IqGroup *b);
 
 /* Takes `text`; NULL stands for "". */
 void iq_group_take_detail(IqGroup *group, IqDetail detail, char *text);
+IqKind iq_group_kind(const IqGroup *group);
+IqGender iq_group_gender(const IqGroup *group);
 /* Without tokens, but with everything else. */
 IqGroup *iq_group_new_like(const IqGroup *group);
 

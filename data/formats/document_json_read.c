@@ -90,19 +90,25 @@ static GArray *to_set(GArray *ranges)
     return set;
 }
 
-static GArray *read_spans(IqDocument *document, const cJSON *list, GError **error)
+static bool append_spans(GArray *ranges, IqDocument *document, const cJSON *list, GError **error)
 {
-    g_autoptr(GArray) ranges = iq_ranges_new();
     const cJSON *span;
     cJSON_ArrayForEach (span, list) {
         IqRange tokens;
         if (!read_range(span, "begin", "end", &tokens, error) ||
             !check_tokens(document, tokens, error) ||
             !check_characters(document, span, tokens, error))
-            return NULL;
-        g_array_append_val(ranges, tokens);
+            return false;
+        if (iq_range_size(tokens) > 0)
+            g_array_append_val(ranges, tokens);
     }
-    return to_set(ranges);
+    return true;
+}
+
+static GArray *read_spans(IqDocument *document, const cJSON *list, GError **error)
+{
+    g_autoptr(GArray) ranges = iq_ranges_new();
+    return append_spans(ranges, document, list, error) ? to_set(ranges) : NULL;
 }
 
 static GArray *read_token_ids(const IqDocument *document, const cJSON *list, GError **error)
@@ -145,6 +151,27 @@ static bool read_part(IqDocument *document, const cJSON *json, IqGroup *group, G
     return true;
 }
 
+static void respell(IqGroup *group, IqDetail detail, const char *spelling)
+{
+    if (group->details[detail])
+        iq_group_take_detail(group, detail, g_strdup(spelling));
+}
+
+static bool read_details(IqGroup *group, const cJSON *json, GError **error)
+{
+    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
+        group->details[detail] = g_strdup(iq_json_string(json, iq_detail_names[detail], NULL));
+    group->name_confidence = iq_json_number(json, IQ_NAME_CONFIDENCE_KEY, -1);
+    IqKind kind;
+    IqGender gender;
+    if (!iq_kind_parse(group->details[IQ_SPEAKER_KIND], &kind, error) ||
+        !iq_gender_parse(group->details[IQ_SPEAKER_GENDER], &gender, error))
+        return false;
+    respell(group, IQ_SPEAKER_KIND, iq_kind_names[kind]);
+    respell(group, IQ_SPEAKER_GENDER, iq_gender_names[gender]);
+    return true;
+}
+
 static bool read_group(IqDocument *document, const cJSON *json, GError **error)
 {
     const cJSON *type = iq_json_get(json, "type"), *medium = iq_json_get(json, "medium");
@@ -153,8 +180,8 @@ static bool read_group(IqDocument *document, const cJSON *json, GError **error)
     g_autoptr(IqGroup) group =
         iq_group_new(cJSON_GetStringValue(type), cJSON_GetStringValue(medium));
     group->confidence = iq_json_number(json, "confidence", -1);
-    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
-        group->details[detail] = g_strdup(iq_json_string(json, iq_detail_names[detail], NULL));
+    if (!read_details(group, json, error))
+        return false;
     const cJSON *member;
     cJSON_ArrayForEach (member, json)
         if (member->string && is_part(member) && !read_part(document, member, group, error))
@@ -163,6 +190,20 @@ static bool read_group(IqDocument *document, const cJSON *json, GError **error)
         return iq_fail_input(error, "\"quote\" is missing or has no tokens");
     g_ptr_array_add(document->groups, g_steal_pointer(&group));
     return true;
+}
+
+static bool read_entity(IqDocument *document, const cJSON *json, GError **error)
+{
+    const char *name = iq_json_string(json, "name", "");
+    const cJSON *spans = iq_json_get(json, "spans");
+    if (!*name || !cJSON_IsArray(spans))
+        return iq_fail_input(error, "expected a \"name\" and a list of \"spans\"");
+    IqEntity *entity = iq_entities_add(document->entities, name, IQ_NO_KIND, IQ_NO_GENDER);
+    bool ok = iq_kind_parse(iq_json_string(json, "kind", NULL), &entity->kind, error) &&
+              iq_gender_parse(iq_json_string(json, "gender", NULL), &entity->gender, error) &&
+              append_spans(entity->mentions, document, spans, error);
+    g_array_sort(entity->mentions, iq_compare_ints);
+    return ok;
 }
 
 static bool read_score(IqDocument *document, const cJSON *json, GError **error)
@@ -216,8 +257,8 @@ bool iq_document_read_tokens(IqDocument *document, const cJSON *json, GError **e
 
 bool iq_is_document_key(const char *key)
 {
-    static const char *const keys[] = {"documentName", "originalText", "tokens", "sentences",
-                                       "annotations",  "tokenScores",  NULL};
+    static const char *const keys[] = {"documentName", "originalText", "tokens",        "sentences",
+                                       "annotations",  "tokenScores",  IQ_ENTITIES_KEY, NULL};
     return g_strv_contains(keys, key);
 }
 
@@ -235,6 +276,9 @@ const cJSON *iq_find_written_language(const cJSON *json)
 bool iq_document_read_groups(IqDocument *document, const cJSON *json, GError **error)
 {
     document->annotated = iq_json_get(json, "annotations") != NULL;
+    document->entities = iq_json_get(json, IQ_ENTITIES_KEY) ? iq_entities_new() : NULL;
     return (!document->annotated || read_list(document, json, "annotations", read_group, error)) &&
+           (!document->entities ||
+            read_list(document, json, IQ_ENTITIES_KEY, read_entity, error)) &&
            (!iq_json_get(json, "tokenScores") || read_scores(document, json, error));
 }

@@ -133,9 +133,8 @@ static void put_tokens(Line *line, int sentence)
     }
 }
 
-static void put_part(Line *line, const char *name, const GArray *tokens)
+static void put_spans(Line *line, const GArray *tokens)
 {
-    open_with(line, name, '{');
     open_with(line, "spans", '[');
     for (int r = 0; tokens && r < iq_len(tokens); r++) {
         open_with(line, NULL, '{');
@@ -143,6 +142,12 @@ static void put_part(Line *line, const char *name, const GArray *tokens)
         close_with(line, '}');
     }
     close_with(line, ']');
+}
+
+static void put_part(Line *line, const char *name, const GArray *tokens)
+{
+    open_with(line, name, '{');
+    put_spans(line, tokens);
     open_with(line, "tokenIds", '[');
     for (int r = 0; tokens && r < iq_len(tokens); r++)
         put_ids(line, iq_range_at(tokens, r));
@@ -160,6 +165,12 @@ static bool has_detail(const IqGroup *group, const char *name)
     return false;
 }
 
+static void put_confidence(Line *line, const char *key, double confidence)
+{
+    if (confidence >= 0)
+        put_real(line, key, "%.15g", round(confidence * 1e4) / 1e4);
+}
+
 static void put_group(Line *line, int index)
 {
     const IqGroup *group = line->document->groups->pdata[index];
@@ -169,11 +180,11 @@ static void put_group(Line *line, int index)
         put_string(line, "type", group->type);
     if (*group->medium)
         put_string(line, "medium", group->medium);
-    if (group->confidence >= 0)
-        put_real(line, "confidence", "%.15g", round(group->confidence * 1e4) / 1e4);
+    put_confidence(line, "confidence", group->confidence);
     for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
         if (group->details[detail] && !iq_group_find(group, iq_detail_names[detail]))
             put_string(line, iq_detail_names[detail], group->details[detail]);
+    put_confidence(line, IQ_NAME_CONFIDENCE_KEY, group->name_confidence);
     for (int p = 0; p < iq_len(group->parts); p++)
         put_part(line, iq_group_part(group, p)->name, iq_group_part(group, p)->tokens);
     for (int r = 0; line->scheme && r < iq_len(line->scheme->roles); r++) {
@@ -181,6 +192,17 @@ static void put_group(Line *line, int index)
         if (!iq_group_find(group, role) && !has_detail(group, role))
             put_part(line, role, NULL);
     }
+    close_with(line, '}');
+}
+
+static void put_entity(Line *line, int index)
+{
+    const IqEntity *entity = line->document->entities->pdata[index];
+    open_with(line, NULL, '{');
+    put_string(line, "name", entity->name);
+    put_string(line, "kind", iq_kind_names[entity->kind]);
+    put_string(line, "gender", iq_gender_names[entity->gender]);
+    put_spans(line, entity->mentions);
     close_with(line, '}');
 }
 
@@ -211,6 +233,8 @@ static gint64 put_line(Line line)
     put_string(&line, "originalText", document->text);
     if (document->annotated)
         put_list(&line, "annotations", iq_len(document->groups), put_group);
+    if (document->entities)
+        put_list(&line, IQ_ENTITIES_KEY, iq_len(document->entities), put_entity);
     if (document->token_scores)
         put_list(&line, "tokenScores", iq_len(document->token_scores), put_score);
     put_list(&line, "sentences", iq_len(document->sentences), put_sentence);

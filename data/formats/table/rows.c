@@ -79,7 +79,7 @@ static GArray *make_header(const IqWriter *writer, const GPtrArray *parts)
     }
     add_name(header, taken, "", "medium");
     add_name(header, taken, "", "confidence");
-    for (IqDetail detail = 0; writer->with_details && detail < IQ_DETAILS; detail++)
+    for (IqDetail detail = 0; writer->with_details && detail < IQ_PARSE_DETAILS; detail++)
         add_name(header, taken, "parsed_", iq_detail_names[detail]);
     for (int f = 0; f < iq_len(writer->fields); f++)
         add_name(header, taken, "input_", writer->fields->pdata[f]);
@@ -115,7 +115,7 @@ static void add_group(GArray *cells, const IqWriter *writer, const GPtrArray *pa
                  spell_offsets(document, iq_group_find(group, parts->pdata[p])));
     add_text(cells, group->medium);
     add_number(cells, "%.4f", group->confidence);
-    for (IqDetail detail = 0; writer->with_details && detail < IQ_DETAILS; detail++)
+    for (IqDetail detail = 0; writer->with_details && detail < IQ_PARSE_DETAILS; detail++)
         add_text(cells, group->details[detail]);
 }
 
