@@ -129,6 +129,14 @@ void iq_document_take_groups(IqDocument *document, GPtrArray *groups)
     document->annotated = true;
 }
 
+bool iq_document_has_names(const IqDocument *document)
+{
+    for (int g = 0; g < iq_len(document->groups); g++)
+        if (((const IqGroup *)document->groups->pdata[g])->details[IQ_SPEAKER_NAME])
+            return true;
+    return document->entities != NULL;
+}
+
 bool *iq_document_quoted(const IqDocument *document)
 {
     bool *quoted = g_new0(bool, document->tokens->len + 1);

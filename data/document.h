@@ -59,6 +59,10 @@ bool iq_document_set_words(IqDocument *document, const GPtrArray *words, GError 
 void iq_document_end_sentence(IqDocument *document, int end);
 void iq_document_take_groups(IqDocument *document, GPtrArray *groups);
 
+/* Whether anybody has looked for names: it has a list of entities, or a group has a "speaker_name".
+ */
+bool iq_document_has_names(const IqDocument *document);
+
 /* For each token, whether it lies in any quote. */
 bool *iq_document_quoted(const IqDocument *document);
 

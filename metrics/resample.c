@@ -47,6 +47,32 @@ IqInterval iq_mean_interval(const GArray *const *runs, int count)
     return bootstrap(runs, factors, count);
 }
 
+static IqInterval wilson(double hits, double cases)
+{
+    const double z = 1.959963984540054;
+    if (cases == 0)
+        return (IqInterval){0, 1};
+    double centre = hits + z * z / 2, radius = z * sqrt(hits * (cases - hits) / cases + z * z / 4);
+    return (IqInterval){hits > 0 ? (centre - radius) / (cases + z * z) : 0,
+                        hits < cases ? (centre + radius) / (cases + z * z) : 1};
+}
+
+IqEstimate iq_estimate(const GArray *tallies)
+{
+    enum {
+        FEWEST_DOCUMENTS = 10
+    };
+    IqInterval drawn =
+        iq_len(tallies) >= FEWEST_DOCUMENTS ? iq_mean_interval(&tallies, 1) : (IqInterval){0};
+    if (drawn.low < drawn.high)
+        return (IqEstimate){drawn, false};
+    IqTally sum = iq_tallies_sum(tallies);
+    IqInterval precision = wilson(sum.correct, sum.predicted), recall = wilson(sum.found, sum.gold);
+    return (IqEstimate){{iq_f1((IqTally){precision.low, 1, recall.low, 1}),
+                         iq_f1((IqTally){precision.high, 1, recall.high, 1})},
+                        true};
+}
+
 /* Tries every set of swaps if there are few enough. The first set is always the empty one. */
 static double permutation_test(const GArray *first, const GArray *second, double observed)
 {

@@ -16,6 +16,16 @@ typedef struct {
 IqInterval iq_mean_interval(const GArray *const *runs, int count);
 
 typedef struct {
+    IqInterval interval;
+    bool is_wilson;
+} IqEstimate;
+
+/* The 95% interval of one run's F1, where its tallies count whole cases. It is the bootstrap's,
+ * unless that has too few documents to draw from or no width. Then it is the F1 of the bounds of
+ * Wilson's intervals for precision and recall, which takes the cases to be independent. */
+IqEstimate iq_estimate(const GArray *tallies);
+
+typedef struct {
     double first, second; /* F1 */
     IqInterval interval;  /* of the first minus the second */
     double p; /* two-sided, from swapping the two systems' results on single documents */

@@ -5,34 +5,6 @@
 
 const char *const iq_metric_names[] = {"quote", "roles", "joint", "type", "medium"};
 
-static double ratio(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
-}
-
-double iq_precision(IqTally tally)
-{
-    return ratio(tally.correct, tally.predicted);
-}
-
-double iq_recall(IqTally tally)
-{
-    return ratio(tally.found, tally.gold);
-}
-
-double iq_f1(IqTally tally)
-{
-    double precision = iq_precision(tally), recall = iq_recall(tally);
-    return ratio(2 * precision * recall, precision + recall);
-}
-
-static IqTally *tally_of(GTree *tallies, const char *label)
-{
-    if (!g_tree_lookup(tallies, label))
-        g_tree_insert(tallies, (void *)label, g_new0(IqTally, 1));
-    return g_tree_lookup(tallies, label);
-}
-
 static IqTally count_tokens(const GArray *gold, const GArray *predicted)
 {
     int both = iq_ranges_overlap(gold, predicted);
@@ -78,9 +50,9 @@ static void count_group(IqScores *scores, Side side, const IqGroup *group, const
         count_part(&scores->official, p == 0, side, hits / size, 1);
         count_part(&scores->pooled, p == 0, side, hits, size);
         if (p > 0)
-            count(tally_of(scores->by_role, part->name), side, hits / size, 1);
+            count(iq_tally_of(scores->by_role, part->name), side, hits / size, 1);
         if (*group->type)
-            count(tally_of(scores->by_type, group->type), side, hits / size, 1);
+            count(iq_tally_of(scores->by_type, group->type), side, hits / size, 1);
     }
     if (*group->type)
         count(&scores->type, side, partner && partner->type == group->type, 1);
@@ -132,7 +104,7 @@ static void count_spans(GTree *exact, Side side, GHashTable *spans, GHashTable *
     GHashTableIter each;
     g_hash_table_iter_init(&each, spans);
     for (void *span, *part; g_hash_table_iter_next(&each, &span, &part);)
-        count(tally_of(exact, part), side, g_hash_table_contains(others, span), 1);
+        count(iq_tally_of(exact, part), side, g_hash_table_contains(others, span), 1);
 }
 
 static void count_exact(GTree *exact, const GPtrArray *gold, const GPtrArray *predicted)
@@ -175,17 +147,13 @@ static bool check_pair(const IqDocument *gold, const IqDocument *predicted, GErr
     return true;
 }
 
-static int compare_labels(const void *a, const void *b, G_GNUC_UNUSED void *context)
-{
-    return strcmp(a, b);
-}
-
 IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **error)
 {
     g_autoptr(IqScores) scores = g_new0(IqScores, 1);
-    scores->by_role = g_tree_new_full(compare_labels, NULL, NULL, g_free);
-    scores->by_type = g_tree_new_full(compare_labels, NULL, NULL, g_free);
-    scores->exact = g_tree_new_full(compare_labels, NULL, NULL, g_free);
+    scores->by_role = iq_labels_new(g_free);
+    scores->by_type = iq_labels_new(g_free);
+    scores->exact = iq_labels_new(g_free);
+    iq_name_scores_init(&scores->names);
     for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
         scores->by_document[metric] = g_array_new(FALSE, FALSE, sizeof(IqTally));
     g_autoptr(GHashTable) by_name = iq_corpus_by_name(predicted);
@@ -197,6 +165,7 @@ IqScores *iq_score(const GPtrArray *gold, const GPtrArray *predicted, GError **e
         if (guess && !check_pair(truth, guess, error))
             return NULL;
         count_document(scores, truth->groups, guess ? guess->groups : none);
+        iq_name_scores_add(&scores->names, truth, guess);
         scores->missing += !guess;
         if (guess && guess->token_scores && guess->text && truth->text)
             iq_tagged_add(tagged, truth, guess);
@@ -214,6 +183,7 @@ void iq_scores_free(IqScores *scores)
     g_tree_unref(scores->by_role);
     g_tree_unref(scores->by_type);
     g_tree_unref(scores->exact);
+    iq_name_scores_clear(&scores->names);
     for (IqMetric metric = 0; metric < IQ_METRICS; metric++)
         g_array_unref(scores->by_document[metric]);
     g_free(scores);

@@ -2,29 +2,12 @@
  */
 #pragma once
 
+#include "metrics/names/score.h"
 #include "metrics/tokens.h"
 
 enum {
     IQ_MAX_GROUP_PAIRS = 25000000
 }; /* gold times predicted, in one document */
-
-/* Precision is `correct` over `predicted`, and recall is `found` over `gold`. */
-typedef struct {
-    double correct, predicted, found, gold;
-} IqTally;
-
-/* An empty average is 0. */
-double iq_precision(IqTally tally);
-double iq_recall(IqTally tally);
-double iq_f1(IqTally tally);
-
-static inline void iq_tally_add(IqTally *sum, IqTally more, double times)
-{
-    sum->correct += times * more.correct;
-    sum->predicted += times * more.predicted;
-    sum->found += times * more.found;
-    sum->gold += times * more.gold;
-}
 
 typedef struct {
     IqTally quote, roles, joint;
@@ -46,6 +29,7 @@ typedef struct {
     IqSpanTallies pooled;   /* sums over tokens */
     IqTally type, medium;
     IqTokenScores tokens;
+    IqNameScores names;
     GTree *by_role, *by_type;        /* label to IqTally */
     GTree *exact;                    /* likewise for each part, counting whole spans */
     GArray *by_document[IQ_METRICS]; /* IqTally, in the order of the gold corpus */

@@ -1,6 +1,7 @@
 #include "metrics/table.h"
 
 #include "base/escape.h"
+#include "metrics/names/table.h"
 #include "metrics/resample.h"
 
 cJSON *iq_tally_to_json(IqTally tally)
@@ -48,12 +49,13 @@ cJSON *iq_scores_to_json(const IqScores *scores)
     g_tree_foreach(scores->exact, add_json, cJSON_AddObjectToObject(json, "exact"));
     if (scores->tokens.count > 0)
         add_tokens_json(cJSON_AddObjectToObject(json, "tokens"), scores->tokens);
+    if (scores->names.in_gold)
+        cJSON_AddItemToObject(json, "names", iq_name_scores_to_json(&scores->names));
     cJSON_AddNumberToObject(json, "documents", scores->documents);
     return json;
 }
 
-/* Labels come from users' files, and must stay text in a cell. */
-static void append_label(GString *table, const char *label, int width)
+void iq_append_label(GString *table, const char *label, int width)
 {
     g_autofree char *text = iq_markdown_escape(label);
     g_string_append_printf(table, "| %s%*s |", text, (int)MAX(width - g_utf8_strlen(text, -1), 0),
@@ -103,6 +105,7 @@ static int widest_label(Heading heading, const char *const *labels, int count)
 /* In fractions, as the tagger's paper gives them. */
 static void append_tokens(GString *table, IqTokenScores scores)
 {
+    iq_append_label(table, name, 6);
     g_string_append_printf(table, " %8.3f | %9.3f | %6.3f | %5.3f | %6.3f | %23.3f |\n",
                            scores.accuracy, scores.precision, scores.recall, scores.f1,
                            scores.pr_auc, scores.all_reported_f1);
@@ -125,11 +128,12 @@ char *iq_scores_table(const char *const *names, IqScores *const *scores, int cou
     GString *table = g_string_new(NULL);
     append_heading(table, heading, width);
     for (int i = 0; i < count; i++) {
-        append_label(table, names[i], width);
-        if (of_tokens)
-            append_tokens(table, scores[i]->tokens);
-        else
-            append_split(table, scores[i]);
+        iq_append_label(table, names[i], 5);
+        append_figures(table, scores[i]->official.quote, 7);
+        append_figures(table, scores[i]->official.roles, 7);
+        append_figures(table, scores[i]->official.joint, 7);
+        append_figures(table, scores[i]->type, 7);
+        g_string_append_c(table, '\n');
     }
     return g_string_free(table, FALSE);
 }
@@ -140,13 +144,16 @@ enum {
 
 static void append_section(GString *table, const char *title)
 {
-    append_heading(table, (Heading){title, "     P |     R |    F1 |", "------:|------:|------:|"},
-                   LABEL_WIDTH);
+    if (table->len > 0)
+        g_string_append_c(table, '\n');
+    iq_append_label(table, title, LABEL_WIDTH);
+    g_autofree char *rule = g_strnfill(LABEL_WIDTH + 2, '-');
+    g_string_append_printf(table, "     P |     R |    F1 |\n|%s|------:|------:|------:|\n", rule);
 }
 
 static gboolean append_row(void *label, void *tally, void *table)
 {
-    append_label(table, label, LABEL_WIDTH);
+    iq_append_label(table, label, LABEL_WIDTH);
     append_figures(table, *(const IqTally *)tally, 5);
     g_string_append_c((GString *)table, '\n');
     return FALSE;
@@ -184,6 +191,10 @@ char *iq_scores_breakdown(const IqScores *scores)
     append_labels(table, "By type (joint)", scores->by_type);
     append_spans(table, "Pooled tokens (not official)", scores->pooled);
     append_labels(table, "Exact spans, unlinked", scores->exact);
+    if (scores->names.in_gold) {
+        g_autofree char *names = iq_name_scores_table(&scores->names);
+        g_string_append_printf(table, "\n%s", names);
+    }
     return g_string_free(table, FALSE);
 }
 

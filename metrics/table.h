@@ -6,6 +6,9 @@
 cJSON *iq_tally_to_json(IqTally tally);
 cJSON *iq_scores_to_json(const IqScores *scores);
 
+/* Begins a row. Labels come from users' files, and must stay text in a cell. */
+void iq_append_label(GString *table, const char *label, int width);
+
 /* The paper's table, with one row for each of `count` named results. */
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count);
 /* Every figure of one result. */

@@ -1,5 +1,10 @@
 #include "tests/support/documents.h"
 
+static IqRange parse_range(char **bounds)
+{
+    return (IqRange){(int)strtol(bounds[0], NULL, 10), (int)strtol(bounds[1], NULL, 10)};
+}
+
 static IqGroup *parse_group(char *text)
 {
     g_auto(GStrv) fields = g_strsplit(g_strstrip(text), " ", -1);
@@ -7,9 +12,7 @@ static IqGroup *parse_group(char *text)
     for (char **field = fields + 1; *field; field++) {
         g_auto(GStrv) parts = g_strsplit_set(*field, "=,-", -1);
         for (char **bound = parts + 1; *bound; bound += 2)
-            iq_group_add(
-                group, parts[0],
-                (IqRange){(int)strtol(bound[0], NULL, 10), (int)strtol(bound[1], NULL, 10)});
+            iq_group_add(group, parts[0], parse_range(bound));
     }
     return group;
 }
@@ -35,16 +38,64 @@ IqDocument *test_document(const char *name, const char *words, const char *group
     return document;
 }
 
+void test_add_entity(IqDocument *document, const char *name, IqKind kind, IqGender gender,
+                     const char *mentions)
+{
+    if (!document->entities)
+        document->entities = iq_entities_new();
+    IqEntity *entity = iq_entities_add(document->entities, name, kind, gender);
+    g_auto(GStrv) bounds = g_strsplit_set(mentions, ",-", -1);
+    for (char **bound = bounds; *bound; bound += 2)
+        g_array_append_vals(entity->mentions, (IqRange[]){parse_range(bound)}, 1);
+}
+
+static const IqDetail speaker_details[] = {IQ_SPEAKER_NAME, IQ_SPEAKER_KIND, IQ_SPEAKER_GENDER};
+
+void test_name_speakers(IqDocument *document, const char *speakers)
+{
+    g_auto(GStrv) listed = g_strsplit(speakers, ";", -1);
+    for (int g = 0; listed[g]; g++) {
+        g_auto(GStrv) fields = g_strsplit(listed[g], "/", G_N_ELEMENTS(speaker_details));
+        for (int f = 0; fields[f] && !g_str_equal(listed[g], "-"); f++)
+            iq_group_take_detail(document->groups->pdata[g], speaker_details[f],
+                                 g_strdup(fields[f]));
+    }
+}
+
+static void spell_ranges(GString *text, const GArray *ranges)
+{
+    for (int r = 0; r < iq_len(ranges); r++)
+        g_string_append_printf(text, "%c%d-%d", r ? ',' : '=', iq_range_at(ranges, r).begin,
+                               iq_range_at(ranges, r).end);
+}
+
+const char *test_spell_names(const IqDocument *document)
+{
+    GString *text = g_string_new(NULL);
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        char *const *details = ((const IqGroup *)document->groups->pdata[g])->details;
+        g_string_append_printf(text, "%s%s", g ? ";" : "",
+                               details[IQ_SPEAKER_NAME] ? details[IQ_SPEAKER_NAME] : "-");
+        for (size_t f = 1; f < G_N_ELEMENTS(speaker_details); f++)
+            if (details[speaker_details[f]])
+                g_string_append_printf(text, "/%s", details[speaker_details[f]]);
+    }
+    for (int e = 0; document->entities && e < iq_len(document->entities); e++) {
+        const IqEntity *entity = document->entities->pdata[e];
+        g_string_append_printf(text, " | %s/%s/%s", entity->name, iq_kind_names[entity->kind],
+                               iq_gender_names[entity->gender]);
+        spell_ranges(text, entity->mentions);
+    }
+    return test_keep(g_string_free(text, FALSE));
+}
+
 static char *spell_group(const IqGroup *group)
 {
     GString *text = g_string_new(group->type);
     for (int p = 0; p < iq_len(group->parts); p++) {
         const IqPart *part = iq_group_part(group, p);
         g_string_append_printf(text, " %s", part->name);
-        for (int r = 0; r < iq_len(part->tokens); r++)
-            g_string_append_printf(text, "%c%d-%d", r ? ',' : '=',
-                                   iq_range_at(part->tokens, r).begin,
-                                   iq_range_at(part->tokens, r).end);
+        spell_ranges(text, part->tokens);
     }
     return g_string_free(text, FALSE);
 }
