@@ -59,6 +59,8 @@ function(embed path)
 endfunction()
 foreach(path infer/authors_scheme.json
     data/formats/page/page.html data/formats/page/page.css data/formats/page/page.js
+    data/formats/page/results.js data/formats/page/speakers.js data/formats/page/quotations.js
+    data/formats/page/texts.js
     data/parse/labels.json statements/cues.txt statements/time/words.txt
     metrics/report/published.json
     tch/libtorch/kernels/step_attention.h tch/libtorch/kernels/step_attention.cu)

@@ -38,7 +38,7 @@ void iq_describer_apply(const IqDescriber *describer, IqDocument *document, cons
     if (document->groups->len == 0 || parse->words->len == 0)
         return;
     g_autoptr(GPtrArray) groups = iq_pairing_groups(document, parse->document);
-    GDate today = iq_article_date(document, describer->date_field, describer->time_words);
+    GDate today = iq_article_date(document, describer->date_field);
     iq_statements_describe(groups, parse, describer->lexicon, describer->time_words, &today);
     iq_name_speakers(groups, parse, describer->coref);
     for (int g = 0; g < iq_len(groups); g++)

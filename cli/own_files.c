@@ -12,6 +12,9 @@ static const char *const openings[] = {
     "[\n{\"data\":{\"documentName\":\"",
     "file,quote,type,",
     "\uFEFFfile;quote;type;",
+    /* speakers */
+    "name,variants,kind,gender,quotations,",
+    "\uFEFFname;variants;kind;gender;quotations;",
     /* eval and coref eval */
     "| Official score",
     "| Tokens | Accuracy",

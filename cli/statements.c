@@ -36,7 +36,7 @@ static bool write_times(IqParse *parse, void *context, G_GNUC_UNUSED GError **er
 {
     Job *job = context;
     const IqDescriber *describer = &job->describer;
-    GDate today = iq_article_date(parse->document, describer->date_field, describer->time_words);
+    GDate today = iq_article_date(parse->document, describer->date_field);
     g_autoptr(GArray) times = iq_times_find(parse, describer->time_words, &today, false);
     g_autoptr(cJSON) json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "documentName", parse->document->name);

@@ -68,6 +68,13 @@ bool iq_writer_add(IqWriter *writer, const IqDocument *document, GError **error)
     return ok;
 }
 
+bool iq_writer_add_row(IqWriter *writer, const GArray *cells, GError **error)
+{
+    bool ok = writer->format->add_row(writer, cells, error);
+    writer->documents++;
+    return ok;
+}
+
 void iq_writer_skip(IqWriter *writer, const IqDocument *document)
 {
     writer->format->add(writer, document, true, NULL);

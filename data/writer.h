@@ -16,16 +16,18 @@ typedef struct {
     bool (*add)(IqWriter *writer, const IqDocument *document, bool skip, GError **error);
     bool (*finish)(IqWriter *writer, GError **error); /* optional */
     GDestroyNotify free_state;
+    /* A table's; for rows of IqCell that are not those of groups. The first is the header. */
+    bool (*add_row)(IqWriter *writer, const GArray *cells, GError **error);
 } IqOutputFormat;
 
 struct IqWriter {
     const IqOutputFormat *format;
     const IqScheme *scheme;
-    FILE *stream; /* the caller checks it for failed writes */
-    const char *folder;
+    FILE *stream;       /* the caller checks it for failed writes */
+    const char *folder; /* or, in a job that can be resumed, the file behind the stream */
     bool is_terminal;
     bool with_details; /* whether a table has columns for them */
-    long documents;    /* so far */
+    long documents;    /* or rows, so far */
     GPtrArray *fields; /* the input's own columns, in a table */
     GHashTable *names; /* of files that are taken, or of fields that were warned of */
     void *state;       /* the format's, or NULL */
@@ -46,6 +48,8 @@ const IqOutputFormat *iq_output_format_choose(const char *name, const char *path
 IqWriter *iq_writer_new(const IqOutputFormat *format, const IqScheme *scheme, FILE *stream,
                         const char *folder);
 bool iq_writer_add(IqWriter *writer, const IqDocument *document, GError **error);
+/* In place of documents, for a format that has `add_row`. */
+bool iq_writer_add_row(IqWriter *writer, const GArray *cells, GError **error);
 /* Passes over a document that an earlier run has written. */
 void iq_writer_skip(IqWriter *writer, const IqDocument *document);
 bool iq_writer_finish(IqWriter *writer, GError **error);

@@ -35,6 +35,12 @@ static cJSON *find_field(const cJSON *json, const char *path, const cJSON **hold
     return inner ? find_field(inner, dot + 1, holder) : NULL;
 }
 
+const cJSON *iq_record_field(const cJSON *json, const char *path)
+{
+    const cJSON *holder;
+    return find_field(json, path, &holder);
+}
+
 static Members find_members(const cJSON *json, IqRecordOptions options)
 {
     const cJSON *original = iq_json_get(json, "originalText"), *holder;

@@ -12,6 +12,9 @@ typedef struct {
     const char *language; /* interned; NULL leaves it to the record and its text */
 } IqRecordOptions;
 
+/* A member in any letter case, with dots between nested names; or NULL. */
+const cJSON *iq_record_field(const cJSON *json, const char *path);
+
 /* Takes the corpus's JSON too, and segments whatever comes without tokens or sentences. */
 IqDocument *iq_document_from_record(const cJSON *json, const char *origin, IqRecordOptions options,
                                     GError **error);

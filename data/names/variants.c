@@ -1,17 +1,30 @@
 #include "data/names/variants.h"
 
+#include "data/segment/letters.h"
+
 #include <string.h>
 
 enum {
     SHORTEST_STEM = 3,
     SHORTEST_ACRONYM = 2,
     LONGEST_ACRONYM = 8,
+    MOST_WORDS_IN_ACRONYM = 12,
     LONGEST_MINOR_WORD = 3 /* "für", "of", "des": an acronym may pass over it */
 };
 
 static bool is_apostrophe(gunichar c)
 {
-    return c == '\'' || c == U'’';
+    return iq_plain_mark(c) == '\'' || c == U'ʼ';
+}
+
+/* Unicode does not decompose these, but newspapers spell Wałęsa and Yıldırım either way. */
+static gunichar without_stroke(gunichar c)
+{
+    static const gunichar pairs[][2] = {{U'ł', 'l'}, {U'ø', 'o'}, {U'đ', 'd'}, {U'ı', 'i'}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (pairs[i][0] == c)
+            return pairs[i][1];
+    return c;
 }
 
 static void end_word(GStrvBuilder *words, GString *word)
@@ -23,17 +36,22 @@ static void end_word(GStrvBuilder *words, GString *word)
 
 GStrv iq_name_words(const char *name)
 {
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    g_autofree char *text = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKD);
+    g_autoptr(GString) plain = g_string_new(name);
+    g_string_replace(plain, "´", "'", 0); /* which would decompose into a space */
+    g_autofree char *decomposed = g_utf8_normalize(plain->str, -1, G_NORMALIZE_NFKD);
+    g_autofree char *text = g_utf8_casefold(decomposed, -1);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autoptr(GString) word = g_string_new(NULL);
     for (const char *p = text; *p; p = g_utf8_next_char(p)) {
         gunichar c = g_utf8_get_char(p);
         if (is_apostrophe(c) && g_str_equal(g_utf8_next_char(p), "s"))
             break;
-        if (g_unichar_isalnum(c))
-            g_string_append_unichar(word, c);
-        else if (!is_apostrophe(c) && !g_unichar_iszerowidth(c) && c != U'\xAD')
+        if (is_apostrophe(c) || g_unichar_iszerowidth(c) || c == IQ_SOFT_HYPHEN)
+            continue;
+        /* The marks that take room are the vowels of Indian scripts. */
+        if (g_unichar_isalnum(c) || g_unichar_type(c) == G_UNICODE_SPACING_MARK)
+            g_string_append_unichar(word, without_stroke(c));
+        else
             end_word(words, word);
     }
     end_word(words, word);
@@ -62,20 +80,23 @@ static bool is_initial_of(const char *initial, const char *word)
     return !*g_utf8_next_char(initial) && g_str_has_prefix(word, initial);
 }
 
-/* Only the last word of a person's name is inflected: Andrea Berg is not Andreas Berg. */
+/* Only the last word of a person's name is inflected: neither Andrea Berg nor Andrea is Andreas
+ * Berg. */
 static bool is_same_word(GStrv shorter, int i, GStrv fuller, int j)
 {
     if (g_str_equal(shorter[i], fuller[j]))
         return true;
-    if (!shorter[i + 1])
-        return iq_name_words_agree(shorter[i], fuller[j], IQ_PERSON);
-    return is_initial_of(shorter[i], fuller[j]);
+    /* "Anna M." is how papers spare a name, but a lone letter is none. */
+    if (is_initial_of(shorter[i], fuller[j]))
+        return shorter[1] != NULL;
+    bool is_last = !shorter[i + 1] && (!fuller[j + 1] || g_str_has_prefix(shorter[i], fuller[j]));
+    return is_last && iq_name_words_agree(shorter[i], fuller[j], IQ_PERSON);
 }
 
 static bool shortens_person(GStrv shorter, GStrv fuller)
 {
-    int i = 0, j = 0, last = (int)g_strv_length(shorter) - 1;
-    for (; shorter[i] && fuller[j]; j++)
+    int i = 0, last = (int)g_strv_length(shorter) - 1;
+    for (int j = 0; shorter[i] && fuller[j]; j++)
         i += is_same_word(shorter, i, fuller, j);
     return !shorter[i] && (is_same_word(shorter, 0, fuller, 0) ||
                            is_same_word(shorter, last, fuller, (int)g_strv_length(fuller) - 1));
@@ -89,13 +110,17 @@ static bool is_prefix(GStrv words, GStrv fuller, IqKind kind)
     return true;
 }
 
+/* A minor word may give a letter or not: the "der" of "Bund der Deutschen Katholischen Jugend"
+ * gives none. It recurs once for each letter. */
 static bool spells_initials(const char *letters, GStrv words)
 {
-    for (; *words; words++)
-        if (g_utf8_get_char(letters) == g_utf8_get_char(*words))
-            letters = g_utf8_next_char(letters);
-        else if (g_utf8_strlen(*words, -1) > LONGEST_MINOR_WORD)
+    for (; *words; words++) {
+        if (g_utf8_get_char(letters) == g_utf8_get_char(*words) &&
+            spells_initials(g_utf8_next_char(letters), words + 1))
+            return true;
+        if (g_utf8_strlen(*words, -1) > LONGEST_MINOR_WORD)
             return false;
+    }
     return !*letters;
 }
 
@@ -104,7 +129,7 @@ static bool is_acronym(GStrv shorter, GStrv fuller)
     g_autofree char *letters = g_strjoinv("", shorter);
     glong length = g_utf8_strlen(letters, -1);
     return length >= SHORTEST_ACRONYM && length <= LONGEST_ACRONYM &&
-           spells_initials(letters, fuller);
+           g_strv_length(fuller) <= MOST_WORDS_IN_ACRONYM && spells_initials(letters, fuller);
 }
 
 bool iq_name_shortens(GStrv shorter, GStrv fuller, IqKind kind)

@@ -1,6 +1,7 @@
 /* Finds German expressions of dates and times, and gives them their TimeML values. */
 #pragma once
 
+#include "data/date.h"
 #include "data/parse/parse.h"
 
 typedef struct {
@@ -15,10 +16,6 @@ typedef struct IqTimeWords IqTimeWords;
 IqTimeWords *iq_time_words_new(void);
 void iq_time_words_free(IqTimeWords *words);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IqTimeWords, iq_time_words_free)
-
-/* The day of an article: in `field`, or without one in "date", "datum" or "published"; else in its
- * name. Invalid if there is none. Warns of a field that holds no date. */
-GDate iq_article_date(const IqDocument *document, const char *field, const IqTimeWords *words);
 
 /* A GArray of IqTime, in order. The tense of its clause tells which Monday is meant; with
  * `all_past`, it is always the last. */

@@ -90,7 +90,7 @@ static void use_parse(IqParse *parse)
         resolver = iq_coref_model_load("pretrained/de-coref/coref.json", NULL);
     }
     g_autoptr(GPtrArray) groups = iq_statements_find(parse, lexicon, forest);
-    GDate today = iq_article_date(parse->document, NULL, words);
+    GDate today = iq_article_date(parse->document, NULL);
     iq_statements_describe(groups, parse, lexicon, words, &today);
     iq_name_speakers(groups, parse, resolver);
     g_autoptr(GArray) mentions = iq_coref_resolve(resolver, parse);

@@ -8,7 +8,7 @@ static GPtrArray *extract(const IqParse *parse, const char *cues)
     g_autoptr(IqForest) forest =
         OK(iq_forest_load(TEST_SOURCE_FOLDER "/pretrained/de-statements/forest.json", ERROR));
     g_autoptr(IqTimeWords) words = iq_time_words_new();
-    GDate today = iq_article_date(parse->document, NULL, words);
+    GDate today = iq_article_date(parse->document, NULL);
     GPtrArray *groups = iq_statements_find(parse, lexicon, forest);
     iq_statements_describe(groups, parse, lexicon, words, &today);
     return groups;

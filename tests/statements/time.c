@@ -87,11 +87,10 @@ TEST(a_past_weekday_lies_in_the_last_seven_days)
 
 static bool is_dated(const char *name, const char *fields, const char *field)
 {
-    g_autoptr(IqTimeWords) words = iq_time_words_new();
     g_autoptr(IqDocument) document = test_document(name, "a", "");
     cJSON_Delete(document->extra);
     document->extra = cJSON_Parse(test_json(fields));
-    GDate found = iq_article_date(document, field, words), expected = day(2015, 3, 4);
+    GDate found = iq_article_date(document, field), expected = day(2015, 3, 4);
     REQUIRE(!g_date_valid(&found) || g_date_compare(&found, &expected) == 0);
     return g_date_valid(&found);
 }
@@ -115,11 +114,11 @@ TEST(an_article_is_dated_by_a_field_or_its_name)
 }
 
 /* Takes `value`. */
-static const char *read_date(const IqTimeWords *words, cJSON *value)
+static const char *read_date(cJSON *value)
 {
     g_autoptr(IqDocument) document = test_document("a", "a", "");
     cJSON_AddItemToObject(document->extra, "date", value);
-    GDate date = iq_article_date(document, NULL, words);
+    GDate date = iq_article_date(document, NULL);
     return g_date_valid(&date)
                ? test_keep(g_strdup_printf("%d-%d-%d", date.year, date.month, date.day))
                : "none";
@@ -144,16 +143,15 @@ TEST(dates_are_read_as_archives_feeds_and_programs_write_them)
                                         "201503251015"};
     static const char *const numbers[] = {"20150325",      "20150325101500", "1427278500",
                                           "1427278500.25", "1427278500000",  "1427278500000000123"};
-    g_autoptr(IqTimeWords) words = iq_time_words_new();
     for (size_t t = 0; t < G_N_ELEMENTS(texts); t++)
-        CHECK_TEXT(read_date(words, cJSON_CreateString(texts[t])), "2015-3-25");
+        CHECK_TEXT(read_date(cJSON_CreateString(texts[t])), "2015-3-25");
     for (size_t n = 0; n < G_N_ELEMENTS(numbers); n++) {
-        CHECK_TEXT(read_date(words, cJSON_CreateString(numbers[n])), "2015-3-25");
-        CHECK_TEXT(read_date(words, iq_json_number_new(numbers[n])), "2015-3-25");
-        CHECK_TEXT(read_date(words, cJSON_Parse(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(cJSON_CreateString(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(iq_json_number_new(numbers[n])), "2015-3-25");
+        CHECK_TEXT(read_date(cJSON_Parse(numbers[n])), "2015-3-25");
     }
-    CHECK_TEXT(read_date(words, cJSON_CreateString("03/03/1999")), "1999-3-3");
+    CHECK_TEXT(read_date(cJSON_CreateString("03/03/1999")), "1999-3-3");
     CHECK_TEXT(test_warnings(), "");
-    CHECK_TEXT(read_date(words, cJSON_CreateNumber(2015)), "none");
-    CHECK_TEXT(read_date(words, cJSON_CreateString("31.02.2015")), "none");
+    CHECK_TEXT(read_date(cJSON_CreateNumber(2015)), "none");
+    CHECK_TEXT(read_date(cJSON_CreateString("31.02.2015")), "none");
 }

@@ -10,7 +10,8 @@
 bool iq_is_own_page(const char *html);
 
 void iq_page_begin(FILE *stream);
-void iq_page_add(FILE *stream, const IqDocument *document);
+/* In place of documents: IqSpeaker, with the `counts` that results.js describes. */
+void iq_page_add_counts(FILE *stream, const GPtrArray *speakers, const cJSON *counts);
 /* Shows `predicted` groups beside those of `gold`. */
 void iq_page_add_comparison(FILE *stream, const IqDocument *gold, const GPtrArray *predicted,
                             double f1);

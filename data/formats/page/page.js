@@ -1,208 +1,127 @@
-"use strict";
-// Users' text reaches the page only through text nodes, never as markup.
+// The totals and the filters, which hold the page together.
 
-const ROWS_AT_ONCE = 200;
-const TEXTS_AT_ONCE = 20;
-const TOP_SPEAKERS = 6;
-const COLOURS = ["#0b5cad", "#b3261e", "#7a3db8", "#7d8790", "#00796b", "#8d5a00"];
-const USUAL_ROLES = ["speaker", "source", "cue", "addressee", "frame"];
-const DETAILS = { speaker_name: "name", target: "target", timestamp: "time" };
-
-const $ = (id) => document.getElementById(id);
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
+function showTotals() {
+  const named = sum(facts.filter((fact) => fact.speaker), "quotations");
+  const all = counts ? named + counts.unnamed : facts.length;
+  const genders = new Map(tally(facts, (fact) => fact.gender || undefined, "quotations"));
+  const told = [...genders.values()].reduce((total, count) => total + count, 0);
+  const totals = [
+    ["documents", spellNumber(counts?.documents ?? documents.length)],
+    ["quotations", spellNumber(all)],
+    [hasNames ? "named speakers" : "speakers, by their words", spellNumber(ranking.length)],
+    [hasNames ? "without a name" : "without a speaker", percent(all - named, all)],
+  ];
+  if (told) totals.push([`by women, of ${spellNumber(told)} whose text tells a gender`, percent(genders.get("female") ?? 0, told)]);
+  $("totals").append(...totals.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
+  const nested = counts?.nested ?? groups.length - facts.length;
+  $("note").textContent = [
+    nested && `Not counted: ${spellNumber(nested)} nested in other quotations.`,
+    !hasNames && "These results have no names, so a speaker is the words in the text, such as “she”.",
+    counts && "The table, the chart and the share of women hold only the quotations with a name.",
+    "Click a row to see only that.",
+  ].filter(Boolean).join(" ");
 }
 
-const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
-const percent = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
-
-const documents = Array.from(document.querySelectorAll('script[type="application/json"]'), (node) =>
-  JSON.parse(node.textContent),
-);
-const comparing = documents.some((source) => source.gold);
-const names = new Set();
-const groups = [];
-for (const source of documents) {
-  const characters = Array.from(source.text); // offsets count code points
-  for (const group of [...source.groups, ...(source.gold ?? [])]) {
-    group.source = source;
-    group.parts = new Map();
-    for (const [begin, end, part] of group.spans) {
-      const text = characters.slice(begin, end).join("").replace(/\s+/g, " ");
-      group.parts.set(part, group.parts.has(part) ? `${group.parts.get(part)} … ${text}` : text);
-      if (part !== "quote") names.add(part);
-    }
-  }
-  for (const group of source.groups) groups.push(group);
-}
-const roles = [...new Set([...USUAL_ROLES.filter((role) => names.has(role)), ...names])];
-const details = Object.keys(DETAILS).filter((key) => groups.some((group) => key in group));
-const wordsOf = (group) => group.parts.get(roles[0]) ?? "";
-const speakerOf = (group) => group.speaker_name || wordsOf(group);
-
-function tally(values) {
-  const counts = new Map();
-  for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
+function speakerTest() {
+  const text = fold($("speaker").value.trim());
+  const [kind, gender, named] = ["kind", "gender", "named"].map((id) => $(id).value);
+  const spellings = (speaker) => (speaker ? (speaker.folded ??= fold(speaker.variants.join("\n"))) : "");
+  const words = (fact) => (fact.spans ? (fact.foldedSpeaker ??= fold(partOf(fact, speakerRole))) : "");
+  return (fact) =>
+    (!kind || fact.kind === kind) &&
+    (!gender || genderOf(fact) === gender) &&
+    (!named || Boolean(fact.speaker) === (named === "with")) &&
+    (!text || spellings(fact.speaker).includes(text) || words(fact).includes(text));
 }
 
-function showCounts(table, counts) {
-  for (const [name, count] of counts) {
-    const bar = Object.assign(element("meter", ""), { max: counts[0][1], value: count });
-    table.append(row("td", [name, bar, count, percent(count, groups.length)]));
-  }
-}
-
-function showStatistics() {
-  const withQuotes = documents.filter((source) => source.groups.length).length;
-  $("totals").append(
-    row("td", ["Documents", documents.length]),
-    row("td", ["With a quotation", percent(withQuotes, documents.length)]),
-    row("td", ["Quotations", groups.length]),
-    ...roles.slice(0, 3).map((role) => {
-      const count = groups.filter((group) => group.parts.has(role)).length;
-      return row("td", [`With ${role}`, percent(count, groups.length)]);
-    }),
-  );
-  showCounts($("types"), tally(groups.map((group) => group.type)));
-  showCounts($("speakers"), tally(groups.map(speakerOf)).slice(0, TOP_SPEAKERS));
-}
-
-function styleRole(node, role) {
-  node.classList.add("role");
-  node.classList.toggle("strong", role !== "frame");
-  node.style.setProperty("--colour", COLOURS[roles.indexOf(role) % COLOURS.length]);
-  return node;
-}
-
-// The text between each two span ends, with the parts of either side that cover it.
-function stretches(length, sides) {
-  const events = new Map([[0, []], [length, []]]);
-  sides.forEach((side, which) =>
-    side.forEach((group, index) => {
-      for (const [begin, end, part] of group.spans) {
-        const span = { which, index, part, group };
-        for (const place of [begin, end]) events.set(place, [...(events.get(place) ?? []), span]);
-      }
-    }),
-  );
-  const places = [...events.keys()].sort((a, b) => a - b);
-  const open = new Set();
-  return places.slice(0, -1).map((begin, i) => {
-    for (const span of events.get(begin)) if (!open.delete(span)) open.add(span);
-    return { begin, end: places[i + 1], spans: [...open] };
-  });
-}
-
-function highlight(text, own, other) {
-  const characters = Array.from(text);
-  const paragraph = element("p", "text");
-  const labels = (spans) => spans.map((span) => span.part).sort().join();
-  for (const { begin, end, spans } of stretches(characters.length, [own, other ?? []])) {
-    const mine = spans.filter((span) => span.which === 0);
-    const node = element("span", "", characters.slice(begin, end).join(""));
-    const depth = mine.filter((span) => span.part === "quote").length;
-    node.classList.add(...["quote", "nested", "deep"].slice(0, depth));
-    const role = roles.find((name) => mine.some((span) => span.part === name));
-    if (role) styleRole(node, role);
-    if (other && labels(mine) !== labels(spans.filter((span) => span.which === 1)))
-      node.classList.add("differs");
-    if (mine.length) {
-      node.dataset.groups = mine.map((span) => span.index).join(" ");
-      node.title = mine.map((span) => `${span.index + 1}. ${span.group.type} ${span.part}`).join("\n");
-    }
-    paragraph.append(node);
-  }
-  // Not mouseover, which also fires when a click on a row scrolls the text under the pointer.
-  paragraph.onmousemove = (event) => focus(paragraph, event.target.dataset.groups?.split(" ").at(-1));
-  paragraph.onmouseleave = () => focus(paragraph);
-  return paragraph;
-}
-
-// Fades all groups but one.
-function focus(paragraph, index) {
-  paragraph.classList.toggle("focused", index !== undefined);
-  for (const node of paragraph.querySelectorAll("[data-groups]"))
-    node.classList.toggle("chosen", node.dataset.groups.split(" ").includes(index));
-}
-
-function showText(source) {
-  if (!source.article && source.gold) {
-    const side = (title, own, other) =>
-      element("div", "", element("h4", "", title), highlight(source.text, own, other));
-    source.article = element("article", "",
-      element("h3", "", `${source.name} · joint F1 ${(100 * source.f1).toFixed(1)}`),
-      element("div", "sides", side("Gold", source.gold, source.groups), side("Predicted", source.groups, source.gold)));
-  }
-  source.article ??= element("article", "",
-    element("h3", "", source.name),
-    element("p", "fields", source.fields.filter(([, value]) => value).map((field) => field.join(": ")).join(" · ")),
-    highlight(source.text, source.groups));
-  if (!source.article.isConnected) $("texts").append(source.article);
-}
-
-function showRow(group) {
-  const parts = roles.filter((role) => role !== "frame").map((role) => group.parts.get(role) ?? "");
-  const confidence = group.percent === undefined ? "" : `${group.percent}%`;
-  const known = details.map((key) => group[key] ?? "");
-  const line = row("td", [...parts, group.parts.get("quote"), ...known, group.type, confidence, group.source.name]);
-  line.tabIndex = 0;
-  line.lastChild.title = group.source.name;
-  line.onclick = () => {
-    showText(group.source);
-    const paragraph = group.source.article.querySelector(".text");
-    focus(paragraph, String(group.source.groups.indexOf(group)));
-    paragraph.querySelector(".chosen").scrollIntoView({ block: "center" });
-  };
-  line.onkeydown = (event) => event.key === "Enter" && line.onclick();
-  $("rows").append(line);
-}
-
-// Shows the first few items, and more at each click.
-function page(items, size, container, button, show) {
-  let shown = 0;
-  container.replaceChildren();
-  button.onclick = () => {
-    items.slice(shown, (shown += size)).forEach(show);
-    button.hidden = shown >= items.length;
-  };
-  button.onclick();
-}
-
-function filter() {
-  const speaker = $("speaker").value.trim().toLowerCase();
+function quoteTest() {
+  const text = $("words").value.trim().toLowerCase();
   const type = $("type").value;
-  const wanted = (group) =>
-    [speakerOf(group), wordsOf(group)].some((text) => text.toLowerCase().includes(speaker)) &&
-    (!type || group.type === type);
-  const found = groups.filter(wanted);
-  const texts = documents.filter(
-    (source) => (!speaker && !type) || source.groups.some(wanted) || source.gold?.some(wanted),
-  );
-  $("count").textContent = `${found.length} of ${groups.length} ${comparing ? "predicted " : ""}quotations`;
-  page(comparing ? [] : found, ROWS_AT_ONCE, $("rows"), $("more-rows"), showRow);
-  page(texts, TEXTS_AT_ONCE, $("texts"), $("more-texts"), showText);
+  return (fact) =>
+    (!type || fact.type === type) &&
+    (!text || (fact.lowerQuote ??= partOf(fact, "quote").toLowerCase()).includes(text));
 }
 
-showStatistics();
-const types = tally(documents.flatMap((source) => [...source.groups, ...(source.gold ?? [])].map((group) => group.type)));
-$("type").append(...types.map(([type]) => new Option(type, type)));
-const columns = [...roles.filter((role) => role !== "frame"), "quote", ...details.map((key) => DETAILS[key])];
-$("columns").append(row("th", [...columns, "type", "confidence", "document"]));
-$("legend").append(
-  element("span", "quote", "quote"),
-  element("span", "quote nested", "nested quote"),
-  ...roles.map((role) => styleRole(element("span", "", role), role)),
-);
+// A second click undoes the choice. The list in which it was made stays as far open as it was.
+function choose(what, value) {
+  const [list, more] = what === "speaker" ? [$("speakers"), $("more-speakers")] : [$("bars"), $("more-bars")];
+  const [shown, top] = [list.rows.length, more.parentNode.scrollTop];
+  chosen[what] = chosen[what] === value ? undefined : value;
+  refresh();
+  while (list.rows.length < shown && !more.hidden) more.onclick();
+  more.parentNode.scrollTop = top;
+  list.querySelector('[aria-current="true"]')?.focus({ preventScroll: true });
+}
+
+function showChips() {
+  const labels = { speaker: chosen.speaker?.name, value: `${$("field").value}: ${chosen.value || "(none)"}` };
+  const chip = (what) =>
+    Object.assign(element("button", "", `${labels[what]} ×`), { type: "button", onclick: () => choose(what, chosen[what]) });
+  $("chips").replaceChildren(...Object.keys(chosen).filter((what) => chosen[what] !== undefined).map(chip));
+}
+
+function showCount(found) {
+  const outer = found.filter((fact) => !fact.nested);
+  const nested = found.length - outer.length;
+  $("count").textContent =
+    `${spellNumber(sum(outer, "quotations"))} of ${spellNumber(sum(facts, "quotations"))} ` +
+    `${comparing ? "predicted " : ""}quotations${nested ? `, and ${spellNumber(nested)} nested` : ""}`;
+}
+
+// The table and the chart each keep the rows beside the one that is chosen in them.
+function refresh() {
+  const [fitsSpeaker, fitsQuote, field] = [speakerTest(), quoteTest(), $("field").value];
+  const isChosenSpeaker = (fact) => !chosen.speaker || fact.speaker === chosen.speaker;
+  const hasChosenValue = (fact) => chosen.value === undefined || valueOf(fact, field) === chosen.value;
+  const wanted = (fact) => isChosenSpeaker(fact) && hasChosenValue(fact) && fitsQuote(fact) && fitsSpeaker(fact);
+  const found = (counts ? facts : groups).filter(wanted);
+  showChips();
+  showCount(found);
+  const isFiltered = $("chips").hasChildNodes() || [...$("filters").elements].some((control) => control.value);
+  $("clear").hidden = !isFiltered;
+  const texts = documents.filter((source) => !isFiltered || source.groups.some(wanted) || source.gold?.some(wanted));
+  showInSteps(texts, TEXTS_AT_ONCE, $("texts"), $("more-texts"), drawText);
+  if (comparing) return;
+  const everyone = facts.filter(fitsQuote);
+  const fitting = everyone.filter(fitsSpeaker);
+  showSpeakers(fitting.filter(hasChosenValue));
+  showChart(fitting.filter(isChosenSpeaker), everyone);
+  if (counts) return;
+  showRows(found);
+  showTypes(found.filter((group) => !group.nested));
+}
+
+function setUpFilters() {
+  for (const [id, keyOf] of [["type", SERIES.types], ["kind", SERIES.kinds], ["gender", SERIES.genders]]) {
+    const values = tally(counts ? facts : allGroups, keyOf).map(([value]) => value);
+    $(id).append(...values.map((value) => new Option(value, value)));
+    $(id).parentNode.hidden ||= values.length === 0;
+  }
+  $("naming").hidden ||= !hasNames;
+  $("filters").oninput = $("series").oninput = $("measure").oninput = $("shares").oninput = refresh;
+  $("filters").onsubmit = (event) => event.preventDefault();
+  $("field").oninput = () => {
+    chosen.value = undefined;
+    refresh();
+  };
+  $("clear").onclick = () => {
+    $("filters").reset();
+    chosen.speaker = chosen.value = undefined;
+    refresh();
+  };
+}
+
 if (comparing) {
   document.title = document.querySelector("h1").textContent = "Gold beside prediction";
-  $("statistics").hidden = $("quotations").hidden = true;
   $("texts-title").textContent = "Documents, the worst first";
-  $("legend").append(element("span", "differs", "the two sides differ"));
 }
-$("speaker").oninput = $("type").oninput = $("type").onchange = filter;
-filter();
+if (counts) document.title = document.querySelector("h1").textContent = "Who gets quoted";
+if (comparing || counts) {
+  document.body.className = comparing ? "comparing" : "counts";
+  for (const node of document.querySelectorAll(comparing ? ".counted" : ".quoted")) node.hidden = true;
+}
+setUpFilters();
+setUpChart();
+if (!comparing) showTotals();
+showLegend();
+refresh();

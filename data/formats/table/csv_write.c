@@ -58,12 +58,24 @@ static bool write_row(IqWriter *writer, const GArray *cells,
     return true;
 }
 
+static void open_table(const IqWriter *writer)
+{
+    if (writer->format == &iq_format_excel && writer->documents == 0)
+        fputs("\uFEFF", writer->stream);
+}
+
+static bool add_row(IqWriter *writer, const GArray *cells, GError **error)
+{
+    open_table(writer);
+    return write_row(writer, cells, NULL, error);
+}
+
 static bool add(IqWriter *writer, const IqDocument *document, bool skip, GError **error)
 {
-    if (writer->format == &iq_format_excel && writer->documents == 0 && !skip)
-        fputs("\uFEFF", writer->stream);
+    if (!skip)
+        open_table(writer);
     return iq_rows_add(writer, document, skip, write_row, error);
 }
 
-const IqOutputFormat iq_format_csv = {"csv", ".csv", .add = add};
-const IqOutputFormat iq_format_excel = {"excel", .add = add};
+const IqOutputFormat iq_format_csv = {"csv", ".csv", .add = add, .add_row = add_row};
+const IqOutputFormat iq_format_excel = {"excel", .add = add, .add_row = add_row};

@@ -11,22 +11,21 @@ static void cell_clear(void *cell)
     g_free(((IqCell *)cell)->text);
 }
 
-static GArray *cells_new(void)
+GArray *iq_cells_new(void)
 {
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(IqCell));
     g_array_set_clear_func(cells, cell_clear);
     return cells;
 }
 
-/* Takes `text`. */
-static void add_cell(GArray *cells, IqCellKind kind, char *text)
+void iq_cells_take(GArray *cells, IqCellKind kind, char *text)
 {
     g_array_append_vals(cells, (&(IqCell){text, kind}), 1);
 }
 
 static void add_text(GArray *cells, const char *text)
 {
-    add_cell(cells, IQ_CELL_TEXT, g_strdup(text ? text : ""));
+    iq_cells_take(cells, IQ_CELL_TEXT, g_strdup(text ? text : ""));
 }
 
 /* A negative one stands for none. */
@@ -35,7 +34,7 @@ static void add_number(GArray *cells, const char *format, double number)
     char digits[G_ASCII_DTOSTR_BUF_SIZE] = "";
     if (number >= 0)
         g_ascii_formatd(digits, sizeof digits, format, number);
-    add_cell(cells, number >= 0 ? IQ_CELL_NUMBER : IQ_CELL_TEXT, g_strdup(digits));
+    iq_cells_take(cells, number >= 0 ? IQ_CELL_NUMBER : IQ_CELL_TEXT, g_strdup(digits));
 }
 
 /* The quote, then the authors' roles in their order, then any others. */
@@ -60,12 +59,12 @@ static void add_name(GArray *header, GHashTable *taken, const char *prefix, cons
     while (*prefix && g_hash_table_contains(taken, unique->str))
         g_string_prepend(unique, prefix);
     g_hash_table_add(taken, unique->str);
-    add_cell(header, IQ_CELL_TEXT, g_string_free(unique, FALSE));
+    iq_cells_take(header, IQ_CELL_TEXT, g_string_free(unique, FALSE));
 }
 
 static GArray *make_header(const IqWriter *writer, const GPtrArray *parts)
 {
-    GArray *header = cells_new();
+    GArray *header = iq_cells_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     add_name(header, taken, "", "file");
     for (int p = 0; p < iq_len(parts); p++) {
@@ -105,14 +104,14 @@ static void add_group(GArray *cells, const IqWriter *writer, const GPtrArray *pa
 {
     add_text(cells, document->name);
     for (int p = 0; p < iq_len(parts); p++) {
-        add_cell(cells, IQ_CELL_TEXT,
-                 iq_part_join(document, iq_group_find(group, parts->pdata[p]), " … "));
+        iq_cells_take(cells, IQ_CELL_TEXT,
+                      iq_part_join(document, iq_group_find(group, parts->pdata[p]), " … "));
         if (p == 0)
             add_text(cells, group->type);
     }
     for (int p = 0; p < iq_len(parts); p++)
-        add_cell(cells, IQ_CELL_TEXT,
-                 spell_offsets(document, iq_group_find(group, parts->pdata[p])));
+        iq_cells_take(cells, IQ_CELL_TEXT,
+                      spell_offsets(document, iq_group_find(group, parts->pdata[p])));
     add_text(cells, group->medium);
     add_number(cells, "%.4f", group->confidence);
     for (IqDetail detail = 0; writer->with_details && detail < IQ_PARSE_DETAILS; detail++)
@@ -123,8 +122,8 @@ static void add_fields(GArray *cells, const IqWriter *writer, GHashTable *values
 {
     for (int f = 0; f < iq_len(writer->fields); f++) {
         const cJSON *value = g_hash_table_lookup(values, writer->fields->pdata[f]);
-        add_cell(cells, cJSON_IsNumber(value) ? IQ_CELL_CARRIED : IQ_CELL_TEXT,
-                 iq_json_text(value));
+        iq_cells_take(cells, cJSON_IsNumber(value) ? IQ_CELL_CARRIED : IQ_CELL_TEXT,
+                      iq_json_text(value));
     }
 }
 
@@ -158,7 +157,7 @@ bool iq_rows_add(IqWriter *writer, const IqDocument *document, bool skip, IqRowW
     bool ok = !header || write(writer, header, document, error);
     g_autofree int *holders = iq_groups_holders(document->groups);
     for (int g = 0; ok && g < iq_len(document->groups); g++) {
-        g_autoptr(GArray) cells = cells_new();
+        g_autoptr(GArray) cells = iq_cells_new();
         add_group(cells, writer, parts, document, document->groups->pdata[g]);
         add_fields(cells, writer, values);
         add_number(cells, "%.0f", g);

@@ -14,6 +14,10 @@ typedef struct {
     IqCellKind kind;
 } IqCell;
 
+/* An array of IqCell that owns their texts. */
+GArray *iq_cells_new(void);
+void iq_cells_take(GArray *cells, IqCellKind kind, char *text);
+
 /* Takes the header first. `cells` is an array of IqCell. */
 typedef bool IqRowWriter(IqWriter *writer, const GArray *cells, const IqDocument *document,
                          GError **error);

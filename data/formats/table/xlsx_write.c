@@ -114,7 +114,8 @@ static lxw_error put_cell(Xlsx *xlsx, lxw_col_t column, IqCell cell, const IqDoc
     if (shorten(text) && xlsx->shortened++ < MOST_WARNINGS)
         g_warning(
             "%s: \"%s\" is cut to the %d characters that a workbook's cell holds; CSV keeps all",
-            document->origin, (const char *)xlsx->header->pdata[column], MOST_UNITS);
+            document ? document->origin : "the table", (const char *)xlsx->header->pdata[column],
+            MOST_UNITS);
     return worksheet_write_string(xlsx->sheet, xlsx->rows, column, text, NULL);
 }
 
@@ -141,6 +142,11 @@ static bool add(IqWriter *writer, const IqDocument *document, bool skip, GError 
     return iq_rows_add(writer, document, skip, write_row, error);
 }
 
+static bool add_row(IqWriter *writer, const GArray *cells, GError **error)
+{
+    return write_row(writer, cells, NULL, error);
+}
+
 static bool finish(IqWriter *writer, GError **error)
 {
     Xlsx *xlsx = writer->state;
@@ -154,5 +160,10 @@ static bool finish(IqWriter *writer, GError **error)
     return zip != NULL;
 }
 
-const IqOutputFormat iq_format_xlsx = {"xlsx",     ".xlsx",          .is_written_at_end = true,
-                                       .add = add, .finish = finish, .free_state = xlsx_free};
+const IqOutputFormat iq_format_xlsx = {"xlsx",
+                                       ".xlsx",
+                                       .is_written_at_end = true,
+                                       .add = add,
+                                       .finish = finish,
+                                       .free_state = xlsx_free,
+                                       .add_row = add_row};

@@ -1,11 +1,29 @@
-#include "statements/time/expression.h"
+#include "data/date.h"
+
+#include "data/formats/record.h"
 
 #include <math.h>
 
 enum {
     CENTURY = 100,
     FIRST_SHORT_YEAR = 1969, /* as in POSIX, 69 is 1969 and 68 is 2068 */
-    MONTHS = 12
+    MONTHS = 12,
+    MOST_MONTH_NAMES = 6
+};
+
+static const char *const month_names[MONTHS][MOST_MONTH_NAMES + 1] = {
+    {"januar", "jänner", "january", "jan", "jän"},
+    {"februar", "feber", "february", "feb", "febr"},
+    {"märz", "maerz", "march", "mär", "mar", "mrz"},
+    {"april", "apr"},
+    {"mai", "may"},
+    {"juni", "june", "jun"},
+    {"juli", "july", "jul"},
+    {"august", "aug"},
+    {"september", "sep", "sept"},
+    {"oktober", "october", "okt", "oct"},
+    {"november", "nov"},
+    {"dezember", "december", "dez", "dec"},
 };
 
 #define DAY "(?<d>[0-9]{1,2})"
@@ -52,12 +70,13 @@ static int group_number(const GMatchInfo *match, const char *name)
     return (int)g_ascii_strtoll(text, NULL, 10);
 }
 
-static int read_month(const GMatchInfo *match, const IqTimeWords *words)
+static int read_month(const GMatchInfo *match)
 {
     g_autofree char *text = g_match_info_fetch_named(match, "m");
-    const char *number = iq_time_word(words, "month", text);
-    number = number ? number : iq_time_word(words, "dateline", text);
-    return (int)g_ascii_strtoll(number ? number : text, NULL, 10);
+    for (int m = 0; m < MONTHS; m++)
+        if (g_strv_contains(month_names[m], text))
+            return m + 1;
+    return (int)g_ascii_strtoll(text, NULL, 10);
 }
 
 static int read_year(const GMatchInfo *match)
@@ -70,13 +89,13 @@ static int read_year(const GMatchInfo *match)
 }
 
 /* The last valid date of this form. 03/04/2015 could be in March or in April, and is not read. */
-static GDate find_form(const char *text, size_t form, const IqTimeWords *words, bool *ambiguous)
+static GDate find_form(const char *text, size_t form, bool *ambiguous)
 {
     g_autoptr(GMatchInfo) match = NULL;
     GDate date = {0};
     for (g_regex_match(pattern_of(form), text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        int first = group_number(match, "d"), second = read_month(match, words);
+        int first = group_number(match, "d"), second = read_month(match);
         bool swapped = forms[form].either_order && second > MONTHS;
         int day = swapped ? second : first, month = swapped ? first : second;
         if (!g_date_valid_dmy(day, month, read_year(match)))
@@ -110,14 +129,14 @@ static GDate read_epoch(const char *text)
     return date;
 }
 
-static GDate find_date(const char *text, bool is_name, const IqTimeWords *words, bool *ambiguous)
+static GDate find_date(const char *text, bool is_name, bool *ambiguous)
 {
     g_autofree char *lower = g_utf8_strdown(text, -1);
     g_autofree char *plain = g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
     GDate date = {0};
     for (size_t f = 0; f < G_N_ELEMENTS(forms) && !g_date_valid(&date); f++)
         if (forms[f].in_names || !is_name)
-            date = find_form(plain, f, words, ambiguous);
+            date = find_form(plain, f, ambiguous);
     return g_date_valid(&date) || is_name ? date : read_epoch(plain);
 }
 
@@ -133,21 +152,31 @@ static char *spell_value(const cJSON *value)
                                   : g_steal_pointer(&json);
 }
 
-GDate iq_article_date(const IqDocument *document, const char *field, const IqTimeWords *words)
+GDate iq_article_date_or_doubt(const IqDocument *document, const char *field, GError **doubt)
 {
     const cJSON *value = NULL;
     for (const char *const *name =
              (const char *[]){field ? field : "date", field ? NULL : "datum", "published", NULL};
          *name && !value; name++)
-        value = cJSON_GetObjectItem(document->extra, *name);
+        value = iq_record_field(document->extra, *name);
     g_autofree char *text = spell_value(value);
     bool ambiguous = false;
-    GDate date = find_date(*text ? text : document->name, !*text, words, &ambiguous);
+    GDate date = find_date(*text ? text : document->name, !*text, &ambiguous);
     if (*text && !g_date_valid(&date))
-        g_warning("%s: \"%s\" %s such as 2015-03-24 or 24.03.2015", document->origin, text,
-                  ambiguous ? "could give the day or the month first, and is not used; write a date"
-                            : "is no date");
+        iq_fail_input(
+            doubt, "%s: \"%s\" %s such as 2015-03-24 or 24.03.2015", document->origin, text,
+            ambiguous ? "could give the day or the month first, and is not used; write a date"
+                      : "is no date");
     if (field && !value)
-        g_warning("%s: there is no field \"%s\"", document->origin, field);
+        iq_fail_input(doubt, "%s: there is no field \"%s\"", document->origin, field);
+    return date;
+}
+
+GDate iq_article_date(const IqDocument *document, const char *field)
+{
+    g_autoptr(GError) doubt = NULL;
+    GDate date = iq_article_date_or_doubt(document, field, &doubt);
+    if (doubt)
+        g_warning("%s", doubt->message);
     return date;
 }
