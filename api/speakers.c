@@ -172,9 +172,12 @@ static void report_unseen(const IqSpeakerTable *table)
             unseen++ == 0)
             first = listing;
     }
-    if (first)
-        g_message("%s: no document calls a speaker \"%s\" (spellings of this kind: %ld)",
-                  first->origin, first->text, unseen);
+    if (!first)
+        return;
+    g_autofree char *more =
+        g_strdup_printf(", nor by %ld further spellings of this file", unseen - 1);
+    g_message("%s: no document calls a speaker \"%s\"%s", first->origin, first->text,
+              unseen > 1 ? more : "");
 }
 
 static void report_documents(const IqSpeakerTable *table, const IqSkipped *skipped)

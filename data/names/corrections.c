@@ -16,6 +16,8 @@ static void person_free(void *data)
     IqListedSpeaker *person = data;
     g_free(person->name);
     g_free(person->origin);
+    g_free(person->kind.origin);
+    g_free(person->gender.origin);
     g_free(person);
 }
 
@@ -46,28 +48,33 @@ void iq_corrections_free(IqCorrections *people)
 }
 
 /* Without the apostrophe that keeps a spreadsheet from computing it; "'t Hart" keeps its own. */
+static char *read_spelling(const char *text)
+{
+    g_autofree char *tidy = iq_name_tidy(text);
+    return g_strdup(tidy + (*tidy == '\'' && !g_ascii_islower(tidy[1])));
+}
+
 static char *read_cell(const cJSON *row, const char *column)
 {
     g_autofree char *text = iq_json_text(cJSON_GetObjectItem(row, column));
-    return g_strdup(text + (*text == '\'' && !g_ascii_islower(text[1])));
+    return read_spelling(text);
 }
 
-static char *read_tidy_cell(const cJSON *row, const char *column)
+static void set_unless_set(IqListedValue *setting, int value, const char *origin)
 {
-    g_autofree char *text = read_cell(row, column);
-    return iq_name_tidy(text);
+    if (!setting->origin)
+        *setting = (IqListedValue){g_strdup(origin), value};
 }
 
 /* `value` is what `cell` names among the `names`. */
-static bool settle(int *setting, const char *cell, int value, const char *const *names,
-                   const IqListedSpeaker *person, GError **error)
+static bool settle(IqListedValue *setting, const char *cell, int value, const char *const *names,
+                   const char *origin, GError **error)
 {
-    if (*cell && *setting >= 0 && *setting != value)
-        return iq_fail_input(error, "\"%s\" is %s here, but %s above; see the rows from %s on",
-                             person->name, cell, *setting ? names[*setting] : UNKNOWN,
-                             person->origin);
-    *setting = *cell ? value : *setting;
-    return true;
+    if (*cell)
+        set_unless_set(setting, value, origin);
+    return !*cell || setting->value == value ||
+           iq_fail_input(error, "this name is %s here, but %s at %s; make its rows agree", cell,
+                         setting->value ? names[setting->value] : UNKNOWN, setting->origin);
 }
 
 static const char *unless_unknown(const char *cell)
@@ -75,16 +82,16 @@ static const char *unless_unknown(const char *cell)
     return g_ascii_strcasecmp(cell, UNKNOWN) == 0 ? "" : cell;
 }
 
-static bool read_settings(IqListedSpeaker *person, const cJSON *row, GError **error)
+static bool read_settings(IqListedSpeaker *person, const IqRecord *row, GError **error)
 {
-    g_autofree char *kind_cell = read_tidy_cell(row, "kind");
-    g_autofree char *gender_cell = read_tidy_cell(row, "gender");
+    g_autofree char *kind_cell = read_cell(row->json, "kind");
+    g_autofree char *gender_cell = read_cell(row->json, "gender");
     IqKind kind;
     IqGender gender;
     return iq_kind_parse(unless_unknown(kind_cell), &kind, error) &&
            iq_gender_parse(unless_unknown(gender_cell), &gender, error) &&
-           settle(&person->kind, kind_cell, (int)kind, iq_kind_names, person, error) &&
-           settle(&person->gender, gender_cell, (int)gender, iq_gender_names, person, error);
+           settle(&person->kind, kind_cell, (int)kind, iq_kind_names, row->origin, error) &&
+           settle(&person->gender, gender_cell, (int)gender, iq_gender_names, row->origin, error);
 }
 
 static IqListedSpeaker *find_person(Draft *draft, const char *name, const char *origin)
@@ -92,7 +99,7 @@ static IqListedSpeaker *find_person(Draft *draft, const char *name, const char *
     IqListedSpeaker *person = g_hash_table_lookup(draft->persons, name);
     if (!person) {
         person = g_new(IqListedSpeaker, 1);
-        *person = (IqListedSpeaker){g_strdup(name), g_strdup(origin), -1, -1};
+        *person = (IqListedSpeaker){g_strdup(name), g_strdup(origin)};
         g_ptr_array_add(draft->people->persons, person);
         g_hash_table_insert(draft->persons, person->name, person);
         add_listing(draft->claims, name, origin, person);
@@ -102,18 +109,18 @@ static IqListedSpeaker *find_person(Draft *draft, const char *name, const char *
 
 static bool read_row(Draft *draft, const IqRecord *row, GError **error)
 {
-    g_autofree char *name = read_tidy_cell(row->json, "name");
+    g_autofree char *name = read_cell(row->json, "name");
     if (!*name)
         return iq_fail_input(error, "the row has no name; give it one, or delete it");
     IqListedSpeaker *person = find_person(draft, name, row->origin);
-    g_autofree char *cell = read_cell(row->json, "variants");
+    g_autofree char *cell = iq_json_text(cJSON_GetObjectItem(row->json, "variants"));
     g_auto(GStrv) variants = g_strsplit_set(cell, "|;\r\n", -1);
     for (char **variant = variants; *variant; variant++) {
-        g_autofree char *text = iq_name_tidy(*variant);
+        g_autofree char *text = read_spelling(*variant);
         if (*text && !g_str_equal(text, name))
             add_listing(draft->claims, text, row->origin, person);
     }
-    return read_settings(person, row->json, error);
+    return read_settings(person, row, error);
 }
 
 /* The counts and the fields behind them are the command's own; any other may be a misspelt one. */
@@ -187,7 +194,9 @@ static bool merge_rows(const Draft *draft, GError **error)
                                  "%s: \"%s\" and \"%s\" at %s are variants of each other; delete "
                                  "the row whose name you do not want",
                                  claim->origin, claim->person->name, listed->name, listed->origin);
-        listed->lister = claim->person;
+        IqListedSpeaker *head = listed->lister = head_of(claim->person);
+        set_unless_set(&head->kind, listed->kind.value, listed->kind.origin);
+        set_unless_set(&head->gender, listed->gender.value, listed->gender.origin);
         g_message("%s: \"%s\" counts as \"%s\", whose variant it is at %s", listed->origin,
                   listed->name, claim->person->name, claim->origin);
     }

@@ -5,11 +5,17 @@
 
 typedef struct IqListedSpeaker IqListedSpeaker;
 
+/* A kind or a gender. */
+typedef struct {
+    char *origin; /* NULL leaves it to the texts */
+    int value;
+} IqListedValue;
+
 /* All rows of one name. */
 struct IqListedSpeaker {
     char *name;
-    char *origin;            /* of the first */
-    int kind, gender;        /* an IqKind and an IqGender; -1 leaves it to the texts */
+    char *origin; /* of the first */
+    IqListedValue kind, gender;
     IqListedSpeaker *lister; /* whose variants hold this name, and who takes its place; or NULL */
 };
 

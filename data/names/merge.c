@@ -29,7 +29,7 @@ typedef struct {
     GHashTable *persons, *others; /* by the keys that they claim; NULL where one is contested */
 } Index;
 
-int iq_votes_winner(const long *votes, int count)
+static int find_winner(const long *votes, int count)
 {
     int winner = 0;
     long most = 0;
@@ -38,6 +38,17 @@ int iq_votes_winner(const long *votes, int count)
         most = MAX(most, votes[v]);
     }
     return winner;
+}
+
+IqKind iq_votes_kind(const IqVotes *votes, const IqListedSpeaker *person)
+{
+    return person && person->kind.origin ? person->kind.value : find_winner(votes->kinds, IQ_KINDS);
+}
+
+IqGender iq_votes_gender(const IqVotes *votes, const IqListedSpeaker *person)
+{
+    return person && person->gender.origin ? person->gender.value
+                                           : find_winner(votes->genders, IQ_GENDERS);
 }
 
 static char *key_of(const char *text)
@@ -83,9 +94,7 @@ static bool has_capitals(const char *text)
 static Form form_of(IqName *name)
 {
     g_auto(GStrv) words = iq_name_words(name->text);
-    int kind = name->person && name->person->kind >= 0
-                   ? name->person->kind
-                   : iq_votes_winner(name->votes.kinds, IQ_KINDS);
+    IqKind kind = iq_votes_kind(&name->votes, name->person);
     Form form = {name, g_strjoinv(" ", words), parts_of(name->text),
                  .is_person = kind == IQ_PERSON};
     for (; words[form.words]; form.words++)
@@ -240,11 +249,9 @@ static void claim_for_other(GHashTable *claims, const Form *form)
 /* A "Müller" whom as many texts call "she" as "he" is not only Thomas Müller. */
 static bool differs_in_gender(const IqName *name, const IqName *head)
 {
-    int gender = head->person && head->person->gender >= 0
-                     ? head->person->gender
-                     : iq_votes_winner(head->votes.genders, IQ_GENDERS);
+    IqGender gender = iq_votes_gender(&head->votes, head->person);
     long against = 0;
-    for (int g = IQ_NO_GENDER + 1; gender && g < IQ_GENDERS; g++)
+    for (IqGender g = IQ_NO_GENDER + 1; gender && g < IQ_GENDERS; g++)
         against += g == gender ? 0 : name->votes.genders[g];
     return against > 0 && against >= name->votes.genders[gender];
 }

@@ -8,9 +8,6 @@ typedef struct {
     long kinds[IQ_KINDS], genders[IQ_GENDERS];
 } IqVotes;
 
-/* The value with the most votes; 0 if there are none, or two have as many. */
-int iq_votes_winner(const long *votes, int count);
-
 /* Gives `key`, which the table takes, to `owner`; or to NULL, once a second has claimed it. */
 void iq_claim(GHashTable *claims, void *key, void *owner);
 
@@ -27,6 +24,10 @@ struct IqName {
     IqName *head;  /* set by the merge: the same for all names of one speaker */
     bool is_whole; /* likewise: it is more than a surname, initials or an acronym */
 };
+
+/* What the user says, if `person` is not NULL; else what most documents do. A tie is none. */
+IqKind iq_votes_kind(const IqVotes *votes, const IqListedSpeaker *person);
+IqGender iq_votes_gender(const IqVotes *votes, const IqListedSpeaker *person);
 
 /* The result does not depend on the order of `names`. */
 void iq_names_merge(const GPtrArray *names);

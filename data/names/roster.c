@@ -108,13 +108,10 @@ static IqSpeaker *speaker_new(const IqName *head, const GPtrArray *names)
     }
     const IqListedSpeaker *person = head->person;
     IqSpeaker *speaker = g_new(IqSpeaker, 1);
-    *speaker = (IqSpeaker){
-        .kind = person && person->kind >= 0 ? person->kind : iq_votes_winner(votes.kinds, IQ_KINDS),
-        .variants = g_ptr_array_new()};
-    if (person && person->gender >= 0)
-        speaker->gender = person->gender;
-    else if (speaker->kind == IQ_PERSON || speaker->kind == IQ_NO_KIND)
-        speaker->gender = iq_votes_winner(votes.genders, IQ_GENDERS);
+    *speaker = (IqSpeaker){.kind = iq_votes_kind(&votes, person), .variants = g_ptr_array_new()};
+    /* What a text calls "sie" may be a party. */
+    bool has_gender = speaker->kind == IQ_PERSON || speaker->kind == IQ_NO_KIND;
+    speaker->gender = iq_votes_gender(has_gender ? &votes : &(IqVotes){0}, person);
     for (int n = 0; n < iq_len(names); n++)
         head = is_better_name(names->pdata[n], head, speaker->kind) ? names->pdata[n] : head;
     speaker->name = person ? person->name : head->text;

@@ -21,7 +21,7 @@ function drawWho(group) {
   const words = partOf(group, speakerRole);
   const name = group.speaker?.name;
   const who = paint(element("div", "who", name ?? element("small", "", words ? "no name" : "no speaker")), colourOf(name));
-  if (words && words.toLowerCase() !== name?.toLowerCase()) who.append(element("small", "", words));
+  if (words && words.toLowerCase() !== name?.toLowerCase()) who.append(element("small", "", element("i", "", words)));
   return who;
 }
 
@@ -35,7 +35,8 @@ function drawQuote(group) {
 }
 
 function drawRow(group) {
-  const type = element("td", "", group.type.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, "\u200b"));
+  const pieces = group.type.split(/(?<=\p{Ll})(?=\p{Lu})/u);
+  const type = element("td", "", ...pieces.flatMap((piece) => [piece, element("wbr", "")]));
   type.title = explain(group.type)[0] ?? "";
   if (group.percent !== undefined) type.append(element("small", "", `${group.percent}% sure`));
   const place = element("td", "", clipped("span", group.source.title), element("small", "", placeOf(group.source)));

@@ -4,6 +4,8 @@
 
 // Dark enough to carry white letters.
 const COLOURS = ["#0b62b0", "#b8480a", "#0a7a5c", "#8a44b0", "#b42a5f", "#7d6608", "#0e7490", "#7a4a35"];
+// For what is no speaker.
+const OTHER_COLOURS = ["#5f4b9b", "#2a9090", "#c28a1e", "#39465a", "#b56a8a"];
 const GREY = "#66727e";
 const USUAL_ROLES = ["speaker", "source", "cue", "addressee", "frame"];
 const TITLE_FIELDS = /^(.*\.)?(title|headline|titel|überschrift|titre)$/i;
@@ -13,7 +15,7 @@ const NOT_TOLD = "not told";
 const $ = (id) => document.getElementById(id);
 const compareTexts = new Intl.Collator(undefined, { numeric: true }).compare;
 const spellNumber = new Intl.NumberFormat("en").format;
-const percent = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
+const percent = (part, whole) => (part > 0 && 200 * part < whole ? "<1%" : `${whole ? Math.round((100 * part) / whole) : 0}%`);
 const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 

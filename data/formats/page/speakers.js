@@ -4,6 +4,7 @@
 const SPEAKERS_AT_ONCE = 100;
 const BARS_AT_ONCE = 100;
 const MOST_SERIES = 5;
+const LEAST_LEADING_SHARE = 0.3;
 const ORDERED_FIELDS = /^(.*\.)?(month|year|date|datum|published)$/i;
 const SERIES = {
   speakers: (fact) => fact.speaker?.name,
@@ -87,7 +88,7 @@ const seriesNames = new Map();
 function seriesColour(series, name) {
   if (series === "speakers") return colourOf(name);
   const names = remember(seriesNames, series, () => tally(facts, SERIES[series]).map(([key]) => key).sort());
-  return name === NOT_TOLD ? GREY : COLOURS[names.indexOf(name) % COLOURS.length];
+  return name === NOT_TOLD ? GREY : OTHER_COLOURS[names.indexOf(name) % OTHER_COLOURS.length];
 }
 
 // Each line has its `whole` from `everyone`, and a value for each series from `found`.
@@ -96,13 +97,14 @@ function countByField(found, everyone, field, series, measure) {
   const names = tally(found, keyOf, measure).slice(0, MOST_SERIES).map(([name]) => name);
   const comparable = series === "genders" ? everyone.filter(genderOf) : everyone;
   const wholes = tally(comparable, (fact) => valueOf(fact, field), measure);
-  if (ORDERED_FIELDS.test(field)) wholes.sort((a, b) => compareTexts(a[0], b[0]));
   const lines = new Map(wholes.map(([name, whole]) => [name, { name, whole, values: names.map(() => 0) }]));
   for (const fact of found) {
     const column = names.indexOf(keyOf(fact));
     if (column >= 0) lines.get(valueOf(fact, field)).values[column] += fact[measure];
   }
-  return { names, lines: [...lines.values()] };
+  const shown = (line) => line.values.reduce((total, value) => total + value, 0);
+  const compare = ORDERED_FIELDS.test(field) ? (a, b) => compareTexts(a.name, b.name) : (a, b) => shown(b) - shown(a);
+  return { names, lines: [...lines.values()].sort(compare) };
 }
 
 function countWithoutField(found, everyone, series, measure) {
@@ -135,7 +137,8 @@ function showChart(found, everyone) {
   showInSteps(lines, BARS_AT_ONCE, $("bars"), $("more-bars"), draw);
 }
 
-// It opens on the outlets, or else on the first field whose values recur.
+// It opens on the outlets, or else on the first field whose values recur. Where the most quoted
+// are a small part of all, their bars would tell less than those of the genders.
 function setUpChart() {
   const series = Object.keys(SERIES).filter((key) => key === "speakers" || facts.some((fact) => SERIES[key](fact)));
   $("series").append(...series.map((key) => new Option(key)));
@@ -146,4 +149,7 @@ function setUpChart() {
   };
   const outlet = documents.find((source) => source.outletField)?.outletField;
   $("field").value = counts?.by[0] ?? outlet ?? [...fields].find(recurs) ?? "";
+  const leading = ranking.slice(0, MOST_SERIES).reduce((total, [, count]) => total + count, 0);
+  if ($("field").value && series.includes("genders") && leading < LEAST_LEADING_SHARE * sum(facts, "quotations"))
+    $("series").value = "genders";
 }

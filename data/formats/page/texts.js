@@ -112,7 +112,7 @@ function drawComparison(source) {
 }
 
 function drawDocument(source) {
-  const isShown = ([name, value]) => !value || value === source.date || [source.titleField, source.outletField].includes(name);
+  const isShown = ([name, value]) => !value || value.startsWith(source.date) || [source.titleField, source.outletField].includes(name);
   const others = source.fields.filter((field) => !isShown(field)).map((field) => field.join(": "));
   if (source.titleField) others.push(source.name);
   const place = placeOf(source);
