@@ -16,7 +16,7 @@ static bool check_document(IqDocument *document, GHashTable *by_name, GError **e
     if (twin)
         return iq_fail_input(error, "%s: the name \"%s\" is already used by %s", document->origin,
                              document->name, twin->origin);
-    if (!document->annotated)
+    if (!document->annotated && !document->entities)
         return iq_fail_input(error, "%s: \"annotations\" is missing", document->origin);
     g_hash_table_insert(by_name, document->name, document);
     return true;

@@ -36,6 +36,13 @@ const IqCorpusSource iq_corpus_sources[] = {
         .credit = "Lattice, CC BY-SA",
     },
     {
+        .name = "fr-litbank-coref",
+        .repository = "lattice-8094/fr-litbank",
+        .commit = "4b197890473b89726243585dd53f5641d8afb1f1",
+        .files = "(brat/coref/[^/]+\\.ann)",
+        .credit = "Lattice, CC BY-SA",
+    },
+    {
         .name = "gum",
         .repository = "amir-zeldes/gum",
         .commit = "72ce5ac",
@@ -53,7 +60,7 @@ const IqCorpusSource iq_corpus_sources[] = {
         .name = "openboek",
         .repository = "andreasvc/openboek",
         .commit = "23f7969",
-        .files = "((?:quotes|tokenized|coref)/[^/]+|README\\.md)",
+        .files = "((?:quotes|tokenized|coref|features)/[^/]+|README\\.md)",
         .credit = "Andreas van Cranenburgh et al., CC BY 4.0",
     },
     {
@@ -83,6 +90,20 @@ const IqCorpusSource iq_corpus_sources[] = {
         .commit = "45abfcf5f9c2a3d9a903f5c68f8f5b36bbce5563",
         .files = "data/main/tsv/([^/]+\\.tsv)",
         .credit = "Annelen Brunner et al., CC BY-NC-SA 4.0",
+    },
+    {
+        .name = "stories",
+        .repository = "redewiedergabe/corpus",
+        .commit = "45abfcf5f9c2a3d9a903f5c68f8f5b36bbce5563",
+        .files = "(data/additional/single_annotated/full_fict/tsv/[^/]+)",
+        .credit = "Annelen Brunner et al., CC BY-NC-SA 4.0",
+    },
+    {
+        .name = "winer",
+        .repository = "YoannDupont/WiNER-fr",
+        .commit = "0fe35f0",
+        .files = "(20\\d\\d/\\d\\d/[^/]+\\.(?:ann|txt)|license\\.txt)",
+        .credit = "Yoann Dupont, CC BY 4.0",
     },
     {0},
 };

@@ -4,6 +4,7 @@ import argparse
 import bisect
 import csv
 import json
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -43,10 +44,19 @@ def inquit(*arguments: str | Path, given: str = "") -> Iterator[Json]:
     return map(json.loads, result.stdout.splitlines())
 
 
+def from_texts(texts: Mapping[str, str], language: str) -> Iterator[Json]:
+    """By name. They get the words and sentences that a model would get in prediction."""
+    records = "\n".join(
+        json.dumps({"documentName": name, "text": text, "language": language})
+        for name, text in texts.items()
+    )
+    for document in inquit("data", "tokenize", "-", "--input-format", "jsonl", given=records):
+        document.pop("annotations", None)
+        yield document
+
+
 def from_text(name: str, text: str, language: str) -> Json:
-    """With the words and sentences that a model would get in prediction."""
-    record = json.dumps({"documentName": name, "text": text, "language": language})
-    [document] = inquit("data", "tokenize", "-", "--input-format", "jsonl", given=record)
+    [document] = from_texts({name: text}, language)
     return document | {"annotations": []}
 
 
@@ -81,6 +91,26 @@ def tokens_at(document: Json, begin: int, end: int) -> range:
     return range(first, stop)
 
 
+def brat_spans(document: Json, path: Path, labels: Container[str]) -> dict[str, tuple[str, range]]:
+    """The label and the tokens of each span with one of these labels, by its id."""
+    found = {}
+    for match in re.finditer(r"^(T\d+)\t(\S+) (\d+) (\d+)\t(.*)", path.read_text("utf-8"), re.M):
+        key, label, begin, end, text = match.groups()
+        if label not in labels:
+            continue
+        if document["originalText"][int(begin) : int(end)].split() != text.split():
+            doubts["spans do not match the text, and are dropped"] += 1
+        elif tokens := tokens_at(document, int(begin), int(end)):
+            found[key] = label, tokens
+    return found
+
+
+def extent(part: Json | None) -> range:
+    """From the first token of a group's part to the last."""
+    runs = part["spans"] if part else []
+    return range(runs[0]["begin"], runs[-1]["end"]) if runs else range(0)
+
+
 def spans(tokens: Iterable[int]) -> list[Json]:
     runs: list[Json] = []
     for token in sorted(set(tokens)):
@@ -92,10 +122,10 @@ def spans(tokens: Iterable[int]) -> list[Json]:
 
 
 def add_group(document: Json, parts: Mapping[str, Iterable[int]], **fields: Any) -> None:
-    """Empty roles and fields are left out."""
+    """Empty roles are left out."""
     group = {name: {"spans": runs} for name, tokens in parts.items() if (runs := spans(tokens))}
     if "quote" in group:
-        document["annotations"].append(group | {k: v for k, v in fields.items() if v})
+        document["annotations"].append(group | fields)
     else:
         doubts["groups have no quote, and are dropped"] += 1
 
@@ -104,9 +134,10 @@ def write_splits(corpus: Corpus, folder: Path, language: str) -> None:
     splits = defaultdict(list)
     groups: Counter[str] = Counter()
     for split, document in corpus:
-        document["annotations"].sort(key=lambda group: group["quote"]["spans"][0]["begin"])
+        listed = document.get("annotations", [])
+        listed.sort(key=lambda group: group["quote"]["spans"][0]["begin"])
         splits[split].append(json.dumps(document | {"language": language}, ensure_ascii=False))
-        groups[split] += len(document["annotations"])
+        groups[split] += len(listed)
     folder.mkdir(parents=True, exist_ok=True)
     for split, documents in sorted(splits.items()):
         path = folder / f"{split}.jsonl"
@@ -115,14 +146,18 @@ def write_splits(corpus: Corpus, folder: Path, language: str) -> None:
         print(f"{path}: {len(documents)} documents with {groups[split]} groups", file=sys.stderr)
 
 
-def main(read: Callable[[Path], Corpus], language: str) -> None:
+def main(read: Callable[..., Corpus], language: str, **flags: Json) -> None:
+    """`read` gets the source, and a keyword for each of `flags`, which argparse describes."""
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("source", type=Path, help="the folder that `inquit data fetch` wrote")
     parser.add_argument("output", type=Path, help="the folder for the splits")
+    for name, settings in flags.items():
+        parser.add_argument("--" + name.replace("_", "-"), **settings)
     options = parser.parse_args()
+    chosen = {name: getattr(options, name) for name in flags}
     try:
-        write_splits(read(options.source), options.output, language)
+        write_splits(read(options.source, **chosen), options.output, language)
     except OSError as error:
         sys.exit(str(error))
-    for doubt, count in doubts.items():
+    for doubt, count in (+doubts).items():
         print(f"warning: {count} {doubt}", file=sys.stderr)

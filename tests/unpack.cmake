@@ -6,7 +6,8 @@ endif()
 file(REMOVE_RECURSE ${TARGET})
 if(EXISTS ${shared}/data)
   foreach(name german-news latin-seneca spkatt-parliament redewiedergabe fr-litbank pcc-coref
-      conll-scorer-cases polnear litbank gum pdnc openboek aads-french)
+      conll-scorer-cases polnear litbank gum pdnc openboek aads-french
+      fr-litbank-coref redewiedergabe-extra winer-fr)
     file(ARCHIVE_EXTRACT INPUT ${shared}/data/${name}.tar.xz DESTINATION ${TARGET})
   endforeach()
   file(GLOB releases ${shared}/released/*.tar.xz)

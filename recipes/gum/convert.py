@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from recipes import common
+from recipes import common, names
 from recipes.common import Corpus, Json
 
 # As in "attribution-positive:4->5:1:SIGNALS". A secondary edge has its source's depth in front.
@@ -14,7 +14,8 @@ SIGNALS = {
     "speaker": re.compile(r"sem-atsrc-([\d,-]*\d)"),
     "cue": re.compile(r"(?:lex-indwd|lex-indph|dm-according to)-([\d,-]*\d)"),
 }
-BRACKET = re.compile(r"\((\d+)[^()]*(\))?|(\d+)\)")
+BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
+KINDS = {"person": "person", "organization": "organisation", "place": "other"}
 
 
 @dataclass
@@ -31,6 +32,14 @@ class Text:
     sentences: list[list[str]] = field(default_factory=list)
     glued: set[int] = field(default_factory=set)
     notes: list[dict[str, str]] = field(default_factory=list)  # column 10 of each word
+    tags: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)  # -1 for a root
+    functions: list[str] = field(default_factory=list)
+
+    def is_name(self, token: int) -> bool:
+        if self.tags[token] == "HYPH":
+            return self.tags[token - 1 : token + 2] == ["NNP", "HYPH", "NNP"]
+        return self.tags[token].startswith("NNP")
 
 
 def read_text(path: Path) -> Text:
@@ -38,7 +47,7 @@ def read_text(path: Path) -> Text:
     for line in common.lines(path):
         if not line or line.startswith("#"):
             continue
-        number, form, *_, last_column = line.split("\t")
+        number, form, _, _, tag, _, head, function, _, last_column = line.split("\t")
         notes = dict(note.partition("=")[::2] for note in last_column.split("|"))
         if "." in number:  # an elided word
             continue
@@ -49,7 +58,10 @@ def read_text(path: Path) -> Text:
             text.sentences.append([])
         if not last:
             text.sentences[-1].append(form)
+            text.heads.append(len(text.notes) + int(head) - int(number) if head != "0" else -1)
             text.notes.append(notes)
+            text.tags.append(tag)
+            text.functions.append(function)
     return text
 
 
@@ -86,45 +98,61 @@ def signalled(pattern: re.Pattern[str], signals: str) -> list[int]:
     return [token for ends in extents for token in range(int(ends[0]) - 1, int(ends[-1]))]
 
 
-def read_mentions(notes: list[dict[str, str]]) -> dict[range, str]:
-    """The entity of each."""
-    mentions = {}
+def naming_part(text: Text, phrase: range, kind: str) -> range:
+    """Where a phrase's own name can be, by the tree: not in "a fan of Madonna"."""
+    head = next(token for token in phrase if text.heads[token] not in phrase)
+    children = [token for token in phrase if text.heads[token] == head]
+    if not text.is_name(head):
+        apposed = (t for t in children if text.functions[t] == "appos" and text.is_name(t))
+        head = next(apposed, head)
+    if kind != "person":
+        return phrase if text.is_name(head) else range(phrase.start, head + 1)
+    flat = [t for t in phrase if text.heads[t] == head and text.functions[t] == "flat"]
+    return range(head, max([head, *flat]) + 1) if text.tags[head] == "NNP" else range(0)
+
+
+def read_entities(text: Text) -> list[names.Entity]:
+    """Things and events are entities without names."""
+    entities: dict[str, names.Entity] = {}
     opened = defaultdict(list)
-    for token, word in enumerate(notes):
-        for opening, closes_too, closing in BRACKET.findall(word.get("Entity", "")):
-            entity = opening or closing
+    for token, word in enumerate(text.notes):
+        for opening, label, closes_too, closing in BRACKET.findall(word.get("Entity", "")):
+            key = opening or closing
+            entity = entities.setdefault(key, names.Entity(KINDS.get(label, "other")))
             if opening:
-                opened[entity].append(token)
+                opened[key].append((token, label))
             if closing or closes_too:
-                mentions[range(opened[entity].pop(), token + 1)] = entity
-    return mentions
+                first, label = opened[key].pop()
+                entity.phrases.append(range(first, token + 1))
+                if label in KINDS:
+                    entity.named_in.append(naming_part(text, entity.phrases[-1], entity.kind))
+    return list(entities.values())
 
 
 def read_document(path: Path) -> Json:
     text = read_text(path)
     document = common.from_words(path.stem, text.sentences, text.glued)
-    discourse, mentions = Discourse(text.notes), read_mentions(text.notes)
-    entities = document["entities"] = {}
+    discourse, entities = Discourse(text.notes), read_entities(text)
+    names.add_entities(document, entities, text.is_name)
+    entity_of = names.by_phrase(entities)
     for relation in discourse.attributions:
         roles = {role: signalled(pattern, relation.signals) for role, pattern in SIGNALS.items()}
         frame = discourse.tokens(relation.source, 0)
         quote = discourse.tokens(relation.target, relation.depth) - frame
-        speaker = roles["speaker"]
-        entity = mentions.get(range(min(speaker), max(speaker) + 1)) if speaker else None
-        common.add_group(document, {"quote": quote, "frame": frame, **roles}, speaker_entity=entity)
-        if entity:
-            entities[entity] = {"mentions": []}
-    for tokens, entity in mentions.items():
-        if entity in entities:
-            entities[entity]["mentions"] += common.spans(tokens)
+        words = roles["speaker"]
+        speaker = names.entity_at(entity_of, range(min(words), max(words) + 1)) if words else None
+        if speaker and not speaker.named_in and any(text.is_name(token) for token in words):
+            speaker = None  # a work or an event, whose name is not listed
+        parts = {"quote": quote, "frame": frame, **roles}
+        common.add_group(document, parts, **names.speaker(speaker))
     return document
 
 
 def read(source: Path) -> Corpus:
     split_of: dict[str, str] = {}
     for section in (source / "splits.md").read_text("utf-8").split("\n## ")[1:]:
-        split, *names = section.replace("*", "").split()
-        split_of |= dict.fromkeys(names, split)
+        split, *listed = section.replace("*", "").split()
+        split_of |= dict.fromkeys(listed, split)
     for path in common.files(source, "dep/GUM_*.conllu"):
         yield split_of[path.stem], read_document(path)
 

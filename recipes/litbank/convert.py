@@ -4,8 +4,10 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from recipes import common
+from recipes import common, names
 from recipes.common import Corpus, Json
+
+KINDS = {"PER": "person", "ORG": "organisation", "GPE": "other", "LOC": "other"}
 
 
 def read_records(path: Path) -> dict[str, list[list[str]]]:
@@ -29,14 +31,19 @@ def locate(document: Json, cells: list[str], path: Path) -> range:
     return tokens
 
 
-def read_entities(document: Json, path: Path, speakers: set[str]) -> Json:
+def read_entities(document: Json, path: Path) -> dict[str, names.Entity]:
     records = read_records(path)
-    entity_of = {mention: entity for mention, entity in records["COREF"]}
-    entities: Json = {speaker: {"mentions": []} for speaker in sorted(speakers)}
+    key_of = {mention: key for mention, key in records["COREF"]}
+    entities: dict[str, names.Entity] = {}
     for cells in records["MENTION"]:
-        if entity_of.get(cells[0]) in speakers:
-            mention = common.spans(locate(document, cells, path))
-            entities[entity_of[cells[0]]]["mentions"] += mention
+        if cells[6] in KINDS:
+            key = key_of.get(cells[0], cells[0])
+            entity = entities.setdefault(key, names.Entity(KINDS[cells[6]]))
+            entity.phrases.append(locate(document, cells, path))
+            if cells[7] == "PROP":
+                entity.named_in.append(entity.phrases[-1])
+    words = names.words_of(document)
+    names.add_entities(document, entities.values(), lambda token: words[token][0].isupper())
     return entities
 
 
@@ -46,11 +53,12 @@ def read(source: Path) -> Corpus:
         document = common.from_words(path.stem.removesuffix("_brat"), sentences)
         records = read_records(path)
         speaker_of = {quote: entity for quote, entity in records["ATTRIB"]}
+        entities = read_entities(document, source / "coref/tsv" / path.name)
         for cells in records["QUOTE"]:
+            speaker = entities.get(speaker_of[cells[0]])
+            common.doubts["speakers are not in the coreference, and stay unknown"] += not speaker
             parts = {"quote": locate(document, cells, path)}
-            common.add_group(document, parts, type="Direct", speaker_entity=speaker_of[cells[0]])
-        coreference = source / "coref/tsv" / path.name
-        document["entities"] = read_entities(document, coreference, set(speaker_of.values()))
+            common.add_group(document, parts, type="Direct", **names.speaker(speaker))
         yield common.deal(index), document
 
 

@@ -11,9 +11,9 @@ from collections import Counter
 from support import BUILD, ROOT, corpus, inquit, read_lines
 
 
-def convert(name, source, output):
+def convert(name, source, output, *flags):
     return subprocess.run(
-        [sys.executable, "-m", f"recipes.{name}.convert", source, output],
+        [sys.executable, "-m", f"recipes.{name}.convert", source, output, *flags],
         cwd=ROOT,
         env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
         capture_output=True,
@@ -21,11 +21,23 @@ def convert(name, source, output):
     )
 
 
-def splits_of(name, source, folder):
-    result = convert(name, source, folder / "out")
+def check_names(document):
+    """Names are distinct, their mentions are flat, and every speaker is one of them."""
+    entities = document.get("namedEntities", [])
+    known = {entity["name"] for entity in entities}
+    tokens = [t for e in entities for s in e["spans"] for t in range(s["begin"], s["end"])]
+    assert len(known) == len(entities) and len(set(tokens)) == len(tokens)
+    assert {g.get("speaker_name", "") for g in document.get("annotations", [])} <= known | {""}
+
+
+def splits_of(name, source, folder, *flags):
+    result = convert(name, source, folder / "out", *flags)
     assert result.returncode == 0, result.stderr
-    inquit("data", "check", folder / "out/dev.jsonl")
-    return {path.stem: read_lines(path) for path in (folder / "out").iterdir()}
+    inquit("data", "check", min((folder / "out").iterdir()))
+    splits = {path.stem: read_lines(path) for path in (folder / "out").iterdir()}
+    for document in documents_of(splits):
+        check_names(document)
+    return splits
 
 
 def sizes(splits):
@@ -54,6 +66,19 @@ def spelled(splits, name):
     ]
 
 
+def speaker(group):
+    return tuple(group.get(f"speaker_{field}") for field in ["name", "kind", "gender"])
+
+
+def entities(splits, name):
+    """The kind and the spellings of each entity of one document."""
+    [document] = (d for d in documents_of(splits) if d["documentName"] == name)
+    return {
+        entity["name"]: (entity["kind"], {words(document, {"spans": [s]}) for s in entity["spans"]})
+        for entity in document["namedEntities"]
+    }
+
+
 def test_litbank(tmp_path):
     splits = splits_of("litbank", corpus("litbank"), tmp_path)
     documents = documents_of(splits)
@@ -62,9 +87,11 @@ def test_litbank(tmp_path):
     assert len(groups_in(documents)) == 1765
     first = spelled(splits, "158_emma")[0]
     assert first["quote"].startswith("“ Poor Miss Taylor") and first["quote"].endswith("her ! ”")
-    [emma] = (d for d in documents if d["documentName"] == "158_emma")
-    mentions = emma["entities"][first["speaker_entity"]]["mentions"]
-    assert "Mr. Woodhouse" in [words(emma, {"spans": [mention]}) for mention in mentions]
+    assert speaker(first) == ("Woodhouse", "person", "male")
+    assert entities(splits, "158_emma")["Highbury"] == ("other", {"Highbury"})
+    named = entities(splits, "1342_pride_and_prejudice")
+    assert named["Mr. Bennet"] == named["Mrs. Bennet"] == ("person", {"Bennet"})
+    assert ("", "person", "male") in map(speaker, groups_in(documents))
 
 
 def test_gum(tmp_path):
@@ -72,7 +99,8 @@ def test_gum(tmp_path):
     assert sizes(splits) == {"train": 177, "dev": 30, "test": 30}
     assert len(groups_in(documents_of(splits))) == 1880
     [said] = (g for g in spelled(splits, "GUM_news_korea") if g["frame"] == "said KCNA .")
-    assert (said["speaker"], said["cue"], said["speaker_entity"]) == ("KCNA", "said", "7")
+    assert (said["speaker"], said["cue"]) == ("KCNA", "said")
+    assert speaker(said) == ("Korean Central News Agency", "organisation", "")
     assert said["quote"].startswith('" ') and said["quote"].endswith('250 and 251 " ,')
     [korea] = (d for d in splits["train"] if d["documentName"] == "GUM_news_korea")
     assert "quoting North Korea's main news agency" in korea["originalText"]
@@ -86,18 +114,40 @@ def test_openboek(tmp_path):
         "quote": '" Wat ? "',
         "speaker": "Bavink",
         "type": "Direct",
-        "speaker_entity": "Bavink",
-        "addressee_entities": ["ik"],
+        "speaker_name": "Bavink",
+        "speaker_kind": "person",
+        "speaker_gender": "male",
     }
 
 
 def test_pdnc_on_its_shortest_novel(tmp_path):
     novel = "data/TheSignOfTheFour"
     shutil.copytree(corpus("pdnc") / novel, tmp_path / novel)
-    groups = spelled(splits_of("pdnc", tmp_path, tmp_path), "TheSignOfTheFour")
+    splits = splits_of("pdnc", tmp_path, tmp_path, "--whole", "--quote-types")
+    groups = spelled(splits, "TheSignOfTheFour")
     assert len(groups) == 640
     assert groups[0]["quote"] == "Which is it to - day ? morphine or cocaine ?"
-    assert "Watson" in groups[0]["speaker_entity"]
+    assert (groups[0]["type"], *speaker(groups[0])) == ("Anaphoric", "Watson", "person", "male")
+    assert entities(splits, "TheSignOfTheFour")["Jonathan Small"][1] == {"Jonathan Small", "Small"}
+    path = tmp_path / "out/all.jsonl"
+    scores = json.loads(inquit("eval", "--gold", path, "--pred", path, "--json"))["names"]
+    assert scores["right"]["f1"]["value"] == 1 and len(scores["persons"]["by_type"]) == 3
+
+
+def test_winer_on_one_month(tmp_path):
+    shutil.copytree(corpus("winer-fr") / "2018/03", tmp_path / "2018/03")
+    splits = splits_of("winer", tmp_path, tmp_path)
+    assert len(documents_of(splits)) == 63
+    assert not any("annotations" in document for document in documents_of(splits))
+    named = entities(splits, "2018_03_01-001")
+    assert (named["Thomas de Maizière"][0], named["Russie"][0]) == ("person", "other")
+
+
+def test_redewiedergabe_stories(tmp_path):
+    splits = splits_of("stories", corpus("redewiedergabe-extra"), tmp_path)
+    assert sizes(splits) == {"train": 9, "dev": 1, "test": 1}
+    speakers = Counter(group.get("speaker_name") for group in groups_in(splits["test"]))
+    assert speakers["Werner"] > 100 and speakers["Jakob"] > 40 and "" not in speakers
 
 
 def test_aads_on_its_short_texts(tmp_path):
@@ -114,7 +164,9 @@ def test_aads_on_its_short_texts(tmp_path):
 
 
 def test_fr_litbank_keeps_the_splits_of_aads(tmp_path):
-    splits = splits_of("fr-litbank", corpus("fr-litbank"), tmp_path)
+    chains = ["--coreference", corpus("fr-litbank-coref")]
+    splits = splits_of("fr-litbank", corpus("fr-litbank"), tmp_path, *chains)
+    assert ("Sérapion", "person", "male") in map(speaker, spelled(splits, "La_morte_amoureuse"))
     parts = Counter(part for group in groups_in(documents_of(splits)) for part in group)
     assert parts["quote"] == 1168 and {"speaker", "cue"} < parts.keys()
     aads = json.loads((corpus("aads-french") / "data/aggregated_corpus.json").read_bytes())
