@@ -33,6 +33,14 @@ bool iq_describer_load(IqDescriber *describer, GError **error)
            (describer->coref = iq_load_coref_model(describer->coref_path, error));
 }
 
+/* A name that the network or an annotator has given stays, and so does their "none". */
+static void take_details(IqGroup *group, IqGroup *parsed)
+{
+    for (IqDetail detail = 0; detail < IQ_PARSE_DETAILS; detail++)
+        if (detail != IQ_SPEAKER_NAME || !group->details[detail])
+            iq_group_take_detail(group, detail, g_steal_pointer(&parsed->details[detail]));
+}
+
 void iq_describer_apply(const IqDescriber *describer, IqDocument *document, const IqParse *parse)
 {
     if (document->groups->len == 0 || parse->words->len == 0)
@@ -42,9 +50,7 @@ void iq_describer_apply(const IqDescriber *describer, IqDocument *document, cons
     iq_statements_describe(groups, parse, describer->lexicon, describer->time_words, &today);
     iq_name_speakers(groups, parse, describer->coref);
     for (int g = 0; g < iq_len(groups); g++)
-        for (IqDetail detail = 0; detail < IQ_PARSE_DETAILS; detail++)
-            iq_group_take_detail(document->groups->pdata[g], detail,
-                                 g_steal_pointer(&((IqGroup *)groups->pdata[g])->details[detail]));
+        take_details(document->groups->pdata[g], groups->pdata[g]);
 }
 
 void iq_describer_clear(IqDescriber *describer)

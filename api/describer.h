@@ -1,4 +1,5 @@
-/* Adds to groups what a parse tells: the speaker's name, the target and the time. */
+/* Adds to groups what a parse tells: the target, the time and, where nobody has looked for it, the
+ * speaker's name. */
 #pragma once
 
 #include "coref/model.h"

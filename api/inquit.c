@@ -102,8 +102,18 @@ static IqQuotation export_group(IqResult *result, const IqDocument *document, co
                 spans, export_span(result, document, part->name, iq_range_at(part->tokens, r)));
     }
     size_t count = spans->len;
-    return (IqQuotation){group->type, group->medium, group->confidence, count,
-                         keep(result, g_ptr_array_free(spans, FALSE))};
+    const char *name = group->details[IQ_SPEAKER_NAME];
+    return (IqQuotation){
+        .type = group->type,
+        .medium = group->medium,
+        .confidence = group->confidence,
+        .span_count = count,
+        .spans = keep(result, g_ptr_array_free(spans, FALSE)),
+        .speaker_name = keep(result, g_strdup(name ? name : "")),
+        .speaker_kind = iq_kind_names[iq_group_kind(group)],
+        .speaker_gender = iq_gender_names[iq_group_gender(group)],
+        .name_confidence = group->name_confidence,
+    };
 }
 
 static IqResult *predict(const IqPredictor *predictor, IqDocument *document, GError **error)

@@ -89,6 +89,54 @@ static int count_long_groups(const IqDocument *document, IqAuditOptions options)
     return count;
 }
 
+static int count_unlisted_speakers(const IqDocument *document)
+{
+    g_autoptr(GHashTable) by_name = iq_entities_by_name(document->entities);
+    int count = 0;
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        const char *name = ((const IqGroup *)document->groups->pdata[g])->details[IQ_SPEAKER_NAME];
+        count += name && *name && !g_hash_table_contains(by_name, name);
+    }
+    return count;
+}
+
+static int count_repeated_names(const IqDocument *document)
+{
+    g_autoptr(GHashTable) by_name = iq_entities_by_name(document->entities);
+    return iq_len(document->entities) - (int)g_hash_table_size(by_name);
+}
+
+static int count_overlapping_mentions(const IqDocument *document)
+{
+    g_autoptr(GArray) mentions = iq_ranges_new();
+    for (int e = 0; e < iq_len(document->entities); e++) {
+        const GArray *own = ((const IqEntity *)document->entities->pdata[e])->mentions;
+        g_array_append_vals(mentions, own->data, own->len);
+    }
+    g_array_sort(mentions, iq_compare_ints);
+    int count = 0;
+    for (int m = 0, end = 0; m < iq_len(mentions); m++) {
+        count += iq_range_at(mentions, m).begin < end;
+        end = MAX(end, iq_range_at(mentions, m).end);
+    }
+    return count;
+}
+
+/* In the documents that list their entities. */
+static void audit_names(GPtrArray *const *splits, int count,
+                        int (*count_faults)(const IqDocument *), const char *fault)
+{
+    Finding finding = {0};
+    for (int s = 0; s < count; s++)
+        for (int d = 0; splits[s] && d < iq_len(splits[s]); d++) {
+            const IqDocument *document = splits[s]->pdata[d];
+            if (document->entities)
+                note(&finding, count_faults(document), document->origin, NULL);
+        }
+    if (finding.count > 0)
+        g_warning("%d %s; the first is in %s", finding.count, fault, finding.origin);
+}
+
 void iq_audit(GPtrArray *const *splits, int count, IqAuditOptions options)
 {
     Finding misaligned = {0}, too_long = {0};
@@ -115,5 +163,10 @@ void iq_audit(GPtrArray *const *splits, int count, IqAuditOptions options)
                   "is in %s",
                   too_long.count, options.window, options.tokenizer ? "pieces" : "tokens",
                   too_long.origin);
+    audit_names(splits, count, count_unlisted_speakers,
+                "groups have a speaker_name that no entity of their document has");
+    audit_names(splits, count, count_repeated_names,
+                "entities have the name of an earlier one, so no group can point to them");
+    audit_names(splits, count, count_overlapping_mentions, "mentions of names overlap another");
     audit_sharing(splits, count);
 }

@@ -39,6 +39,8 @@ typedef struct {
     int characters;
     GArray *tokens, *sentence_ends;
     GPtrArray *groups;
+    GPtrArray *entities; /* NULL if the host has none */
+    GHashTable *by_name;
 } Draft;
 
 static void draft_clear(Draft *draft)
@@ -47,6 +49,8 @@ static void draft_clear(Draft *draft)
     g_array_unref(draft->tokens);
     g_array_unref(draft->sentence_ends);
     g_ptr_array_unref(draft->groups);
+    g_clear_pointer(&draft->entities, g_ptr_array_unref);
+    g_hash_table_unref(draft->by_name);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
@@ -68,25 +72,60 @@ static const char *gap_before(const IqDocument *document, int token)
 
 /* `places` leads from tokens, counted from `first`, to the draft's. A span takes in what was put
  * between its words. */
+static IqRange move(IqRange span, const int *places, int first)
+{
+    while (span.begin < span.end && places[span.begin - first] == LEFT_OUT)
+        span.begin++;
+    while (span.begin < span.end && places[span.end - 1 - first] == LEFT_OUT)
+        span.end--;
+    return span.begin < span.end
+               ? (IqRange){places[span.begin - first], places[span.end - 1 - first] + 1}
+               : (IqRange){0};
+}
+
 static void add_groups(Draft *draft, const GPtrArray *groups, const int *places, int first)
 {
     for (int g = 0; g < iq_len(groups); g++) {
         const IqGroup *old = groups->pdata[g];
         g_autoptr(IqGroup) group = iq_group_new_like(old);
-        for (int p = 0; p < iq_len(old->parts); p++)
-            for (int r = 0; r < iq_len(iq_group_part(old, p)->tokens); r++) {
-                IqRange span = iq_range_at(iq_group_part(old, p)->tokens, r);
-                while (span.begin < span.end && places[span.begin - first] == LEFT_OUT)
-                    span.begin++;
-                while (span.begin < span.end && places[span.end - 1 - first] == LEFT_OUT)
-                    span.end--;
-                if (span.begin < span.end)
-                    iq_group_add(
-                        group, iq_group_part(old, p)->name,
-                        (IqRange){places[span.begin - first], places[span.end - 1 - first] + 1});
-            }
+        for (int p = 0; p < iq_len(old->parts); p++) {
+            const IqPart *part = iq_group_part(old, p);
+            for (int r = 0; r < iq_len(part->tokens); r++)
+                iq_group_add(group, part->name, move(iq_range_at(part->tokens, r), places, first));
+        }
         if (iq_group_quote(group)->len > 0)
             g_ptr_array_add(draft->groups, g_steal_pointer(&group));
+    }
+}
+
+/* Entities of the same name become one. `entities` may be NULL. */
+static void add_entities(Draft *draft, const GPtrArray *entities, const int *places)
+{
+    for (int e = 0; entities && e < iq_len(entities); e++) {
+        const IqEntity *old = entities->pdata[e];
+        IqEntity *entity = iq_entities_ensure(draft->entities, draft->by_name, old->name);
+        entity->kind = old->kind ? old->kind : entity->kind;
+        entity->gender = old->gender ? old->gender : entity->gender;
+        for (int m = 0; m < iq_len(old->mentions); m++) {
+            IqRange mention = move(iq_range_at(old->mentions, m), places, 0);
+            if (iq_range_size(mention) > 0)
+                g_array_append_val(entity->mentions, mention);
+        }
+        g_array_sort(entity->mentions, iq_compare_ints);
+    }
+}
+
+/* Out of its context, a sentence tells who speaks only if it holds the name. */
+static void forget_absent_speakers(GPtrArray *groups, const GPtrArray *entities)
+{
+    g_autoptr(GHashTable) present = iq_entities_by_name(entities);
+    for (int g = 0; g < iq_len(groups); g++) {
+        IqGroup *group = groups->pdata[g];
+        const char *name = group->details[IQ_SPEAKER_NAME];
+        if (name && g_hash_table_contains(present, name))
+            continue;
+        for (int d = 0; d < IQ_SPEAKER_DETAILS; d++)
+            g_clear_pointer(&group->details[iq_speaker_details[d]], g_free);
     }
 }
 
@@ -118,7 +157,11 @@ static void add_lent(Draft *draft, const Source *donor, IqRange sentence, bool i
                  is_nested && single ? single : iq_document_token(donor->document, t)->text);
     }
     g_autoptr(GPtrArray) groups = iq_groups_within(donor->document->groups, sentence);
+    g_autoptr(GPtrArray) entities =
+        draft->entities ? iq_entities_within(donor->document->entities, sentence) : NULL;
+    forget_absent_speakers(groups, entities);
     add_groups(draft, groups, places, sentence.begin);
+    add_entities(draft, entities, places);
 }
 
 /* Adds a sentence with a quotation from somewhere in the corpus, if it finds one. */
@@ -126,7 +169,8 @@ static bool borrow(Draft *draft, IqAugmentation kind, const GPtrArray *corpus, G
 {
     for (int attempt = 0; attempt < DONOR_ATTEMPTS; attempt++) {
         const IqDocument *document = corpus->pdata[g_rand_int_range(random, 0, iq_len(corpus))];
-        if (document->groups->len == 0)
+        /* A list of names must stay complete. */
+        if (document->groups->len == 0 || (draft->entities && !document->entities))
             continue;
         g_auto(Source) donor = source_new(document);
         int count = iq_len(document->sentences), start = g_rand_int_range(random, 0, count);
@@ -184,6 +228,16 @@ static bool insert(Draft *draft, const Source *host, int token, IqAugmentation k
     return true;
 }
 
+static int first_mention(const IqEntity *entity)
+{
+    return entity->mentions->len > 0 ? iq_range_at(entity->mentions, 0).begin : G_MAXINT;
+}
+
+static int compare_first_mentions(const void *a, const void *b)
+{
+    return iq_compare(first_mention(*(IqEntity *const *)a), first_mention(*(IqEntity *const *)b));
+}
+
 static IqDocument *finish(Draft *draft, const IqDocument *original)
 {
     g_autofree char *name = g_strconcat(original->name, " (variant)", NULL);
@@ -197,6 +251,10 @@ static IqDocument *finish(Draft *draft, const IqDocument *original)
         iq_document_end_sentence(variant, iq_ints(draft->sentence_ends)[s]);
     iq_groups_sort(draft->groups);
     iq_document_take_groups(variant, g_ptr_array_ref(draft->groups));
+    variant->annotated = original->annotated || !original->entities;
+    variant->entities = g_steal_pointer(&draft->entities);
+    if (variant->entities)
+        g_ptr_array_sort(variant->entities, compare_first_mentions);
     return g_steal_pointer(&variant);
 }
 
@@ -204,7 +262,10 @@ IqDocument *iq_augment(const IqDocument *document, IqAugmentation kind, const GP
                        GRand *random)
 {
     g_auto(Source) host = source_new(document);
-    g_auto(Draft) draft = {g_string_new(NULL), 0, iq_ranges_new(), iq_ints_new(), iq_groups_new()};
+    g_auto(Draft) draft = {g_string_new(NULL),       0,
+                           iq_ranges_new(),          iq_ints_new(),
+                           iq_groups_new(),          document->entities ? iq_entities_new() : NULL,
+                           iq_entities_by_name(NULL)};
     g_autofree int *places = g_new(int, document->tokens->len + 1);
     bool is_changed = false;
     const char *gap = "";
@@ -225,6 +286,7 @@ IqDocument *iq_augment(const IqDocument *document, IqAugmentation kind, const GP
         iq_ints_push(draft.sentence_ends, iq_len(draft.tokens));
     }
     add_groups(&draft, document->groups, places, 0);
+    add_entities(&draft, document->entities, places);
     return is_changed ? finish(&draft, document) : NULL;
 }
 

@@ -33,6 +33,22 @@ static void add_group(cJSON *census, const IqGroup *group)
     }
 }
 
+static void add_names(cJSON *census, const IqDocument *document)
+{
+    for (int e = 0; document->entities && e < iq_len(document->entities); e++) {
+        const IqEntity *entity = document->entities->pdata[e];
+        add(census, "entities", 1, 0);
+        add(census, "mentions", iq_len(entity->mentions), iq_ranges_size(entity->mentions));
+    }
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        const IqGroup *group = document->groups->pdata[g];
+        const char *name = group->details[IQ_SPEAKER_NAME];
+        if (name)
+            add(census, *name ? "named_quotes" : "nameless_quotes", 1,
+                iq_ranges_size(iq_group_quote(group)));
+    }
+}
+
 static void add_labels(cJSON *census, const char *key, const GPtrArray *labels)
 {
     cJSON *table = cJSON_AddObjectToObject(census, key);
@@ -59,6 +75,7 @@ cJSON *iq_census(const GPtrArray *corpus)
         add(census, "tokens", tokens, tokens);
         for (int g = 0; g < iq_len(document->groups); g++)
             add_group(census, document->groups->pdata[g]);
+        add_names(census, document);
     }
     return census;
 }
@@ -84,6 +101,18 @@ static void append_labels(GString *table, const cJSON *entries)
     }
 }
 
+/* A corpus without names has none of these rows. */
+static void append_names(GString *table, const cJSON *census)
+{
+    static const char *const rows[][2] = {{"entities", "Named entities"},
+                                          {"mentions", "Mentions of names"},
+                                          {"named_quotes", "Quotes with a name"},
+                                          {"nameless_quotes", "Quotes without a name"}};
+    for (size_t r = 0; r < G_N_ELEMENTS(rows); r++)
+        if (iq_json_get(census, rows[r][0]))
+            append_row(table, rows[r][1], iq_json_get(census, rows[r][0]), r > 0);
+}
+
 char *iq_census_table(const cJSON *census)
 {
     GString *table = g_string_new("|                          |    count | avg. len. |\n"
@@ -95,5 +124,6 @@ char *iq_census_table(const cJSON *census)
     append_labels(table, iq_json_get(census, "types"));
     append_row(table, "Roles", iq_json_get(census, "all_roles"), false);
     append_labels(table, iq_json_get(census, "roles"));
+    append_names(table, census);
     return g_string_free(table, FALSE);
 }

@@ -132,6 +132,26 @@ static void checksum_group(GChecksum *checksum, const IqGroup *group)
     }
 }
 
+static void checksum_names(GChecksum *checksum, const IqDocument *document)
+{
+    iq_checksum_int(checksum, document->annotated);
+    iq_checksum_int(checksum, document->entities ? iq_len(document->entities) : -1);
+    for (int e = 0; document->entities && e < iq_len(document->entities); e++) {
+        const IqEntity *entity = document->entities->pdata[e];
+        iq_checksum_string(checksum, entity->name);
+        iq_checksum_int(checksum, entity->kind);
+        iq_checksum_int(checksum, entity->gender);
+        checksum_ranges(checksum, entity->mentions);
+    }
+    for (int g = 0; g < iq_len(document->groups); g++)
+        for (int d = 0; d < IQ_SPEAKER_DETAILS; d++) {
+            const IqGroup *group = document->groups->pdata[g];
+            const char *text = group->details[iq_speaker_details[d]];
+            iq_checksum_int(checksum, text != NULL);
+            iq_checksum_string(checksum, text ? text : "");
+        }
+}
+
 void iq_corpus_checksum(const GPtrArray *corpus, GChecksum *checksum)
 {
     for (int d = 0; d < iq_len(corpus); d++) {
@@ -143,5 +163,7 @@ void iq_corpus_checksum(const GPtrArray *corpus, GChecksum *checksum)
         iq_checksum_int(checksum, document->groups->len);
         for (int g = 0; g < iq_len(document->groups); g++)
             checksum_group(checksum, document->groups->pdata[g]);
+        if (iq_document_has_names(document))
+            checksum_names(checksum, document);
     }
 }

@@ -4,6 +4,9 @@ const char *const iq_detail_names[IQ_DETAILS] = {"speaker_name",   "target", "ti
                                                  "timestamp_text", "style",  "speaker_kind",
                                                  "speaker_gender"};
 
+const IqDetail iq_speaker_details[IQ_SPEAKER_DETAILS] = {IQ_SPEAKER_NAME, IQ_SPEAKER_KIND,
+                                                         IQ_SPEAKER_GENDER};
+
 static void part_clear(void *part)
 {
     g_array_unref(((IqPart *)part)->tokens);

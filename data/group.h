@@ -29,6 +29,12 @@ typedef enum {
 
 extern const char *const iq_detail_names[IQ_DETAILS];
 
+/* Those that say who speaks: the name, the kind and the gender. */
+enum {
+    IQ_SPEAKER_DETAILS = 3
+};
+extern const IqDetail iq_speaker_details[IQ_SPEAKER_DETAILS];
+
 #define IQ_NAME_CONFIDENCE_KEY "name_confidence"
 
 typedef struct {

@@ -45,6 +45,11 @@ typedef struct {
     double confidence;         /* from 0 to 1; negative if the model gives none */
     size_t span_count;
     const IqSpan *const *spans; /* those of the quote, at least one, then those of each role */
+    /* Who speaks. Each is "" where the text does not say, and with a model that gives no names. */
+    const char *speaker_name;   /* one spelling for each speaker in a text, without titles */
+    const char *speaker_kind;   /* "person", "organisation" or "other" */
+    const char *speaker_gender; /* "female", "male" or "other" */
+    double name_confidence;     /* from 0 to 1; negative if there is none */
 } IqQuotation;
 
 const char *iq_version(void);

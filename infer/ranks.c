@@ -1,6 +1,7 @@
 #include "infer/ranks.h"
 
 #include "data/corpus.h"
+#include "data/findings.h"
 
 /* Each rank's value. */
 static gint64 *gather(AtGroup *group, gint64 value)
@@ -40,62 +41,15 @@ bool iq_ranks_agree(AtGroup *group, bool ok, GError **error)
     return true;
 }
 
-/* A document's groups, each with its labels, confidence and ranges, and any scores of its tokens.
- */
-#define RESULT "(a(ssda(sii))may)"
-
-static GVariant *pack(const IqDocument *document)
-{
-    GVariantBuilder groups = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ssda(sii))"));
-    for (int g = 0; g < iq_len(document->groups); g++) {
-        const IqGroup *group = document->groups->pdata[g];
-        GVariantBuilder ranges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(sii)"));
-        for (int p = 0; p < iq_len(group->parts); p++) {
-            const IqPart *part = iq_group_part(group, p);
-            for (int r = 0; r < iq_len(part->tokens); r++)
-                g_variant_builder_add(&ranges, "(sii)", part->name,
-                                      iq_range_at(part->tokens, r).begin,
-                                      iq_range_at(part->tokens, r).end);
-        }
-        g_variant_builder_add(&groups, "(ssda(sii))", group->type, group->medium, group->confidence,
-                              &ranges);
-    }
-    const GArray *scores = document->token_scores;
-    return g_variant_new("(a(ssda(sii))m@ay)", &groups,
-                         scores ? g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, scores->data,
-                                                            scores->len * sizeof(float), 1)
-                                : NULL);
-}
-
-static void unpack(GVariant *result, IqDocument *document)
-{
-    g_autoptr(GVariantIter) groups = NULL;
-    g_autoptr(GVariant) scores = NULL;
-    g_variant_get(result, "(a(ssda(sii))m@ay)", &groups, &scores);
-    const char *type, *medium, *name;
-    double confidence;
-    for (GVariantIter *ranges;
-         g_variant_iter_loop(groups, "(&s&sda(sii))", &type, &medium, &confidence, &ranges);) {
-        IqGroup *group = iq_group_new(type, medium);
-        group->confidence = confidence;
-        for (IqRange range; g_variant_iter_next(ranges, "(&sii)", &name, &range.begin, &range.end);)
-            iq_group_add(group, name, range);
-        g_ptr_array_add(document->groups, group);
-    }
-    if (scores)
-        document->token_scores = g_array_append_vals(iq_floats_new(0), g_variant_get_data(scores),
-                                                     g_variant_get_size(scores) / sizeof(float));
-}
-
 /* Document d belongs to rank d % size, where it is number d / size. */
 static GPtrArray *exchange(AtGroup *group, const GPtrArray *corpus, const GPtrArray *own,
                            GError **error)
 {
     SCOPE(s);
     int size = atd_size(group), device = atd_device(group);
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" RESULT));
+    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" IQ_FINDINGS));
     for (int d = 0; d < iq_len(own); d++)
-        g_variant_builder_add_value(&list, pack(own->pdata[d]));
+        g_variant_builder_add_value(&list, iq_findings_pack(own->pdata[d]));
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_builder_end(&list));
     g_autofree gint64 *lengths = gather(group, (gint64)g_variant_get_size(packed));
     int stride = 8; /* a multiple of it keeps each rank's data aligned */
@@ -112,12 +66,12 @@ static GPtrArray *exchange(AtGroup *group, const GPtrArray *corpus, const GPtrAr
         return NULL;
     GPtrArray *predicted = iq_corpus_new();
     for (int d = 0; d < iq_len(corpus); d++) {
-        g_autoptr(GVariant) theirs = g_variant_ref_sink(
-            g_variant_new_from_data(G_VARIANT_TYPE("a" RESULT), bytes + (size_t)(d % size) * stride,
-                                    lengths[d % size], TRUE, NULL, NULL));
+        g_autoptr(GVariant) theirs = g_variant_ref_sink(g_variant_new_from_data(
+            G_VARIANT_TYPE("a" IQ_FINDINGS), bytes + (size_t)(d % size) * stride, lengths[d % size],
+            TRUE, NULL, NULL));
         g_autoptr(GVariant) result = g_variant_get_child_value(theirs, d / size);
         g_ptr_array_add(predicted, iq_document_copy_text(corpus->pdata[d]));
-        unpack(result, predicted->pdata[d]);
+        iq_findings_unpack(result, predicted->pdata[d]);
     }
     return predicted;
 }

@@ -1,6 +1,7 @@
 /* A .txt and an .ann file for each document. A group is an event whose trigger is the quote. */
 #include "base/escape.h"
 #include "base/file.h"
+#include "data/formats/name_marks.h"
 #include "data/writer.h"
 
 /* brat's labels know only these characters. An empty type is "Quote". */
@@ -69,37 +70,86 @@ static void append_entity(GString *lines, int id, const char *label, const IqDoc
     g_string_append_printf(lines, "%s\n", texts->str);
 }
 
-static void append_note(GString *lines, int id, const IqGroup *group)
+/* An .ann file, as it grows. */
+typedef struct {
+    const IqDocument *document;
+    GString *lines;
+    int spans, attributes, notes; /* so far */
+    GHashTable *by_name;          /* the entities */
+    GHashTable *first_ids;        /* of each entity's mentions, whose ids follow each other */
+} Annotations;
+
+/* This and the next write nothing for NULL or "". `kind` and `id` are the target's. */
+static void append_attribute(Annotations *file, char kind, int id, const char *name,
+                             const char *value)
 {
-    g_autoptr(GString) note = g_string_new(NULL);
-    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
-        if (group->details[detail] && *group->details[detail])
-            g_string_append_printf(note, "%s%s: %s", note->len ? "; " : "", iq_detail_names[detail],
-                                   group->details[detail]);
-    g_autofree char *printable = iq_printable(note->str, "");
-    if (*printable)
-        g_string_append_printf(lines, "#%d\tAnnotatorNotes E%d\t%s\n", id, id, printable);
+    g_autofree char *label = value && *value ? brat_label(value) : NULL;
+    if (label)
+        g_string_append_printf(file->lines, "A%d\t%s %c%d %s\n", ++file->attributes, name, kind, id,
+                               label);
 }
 
-static char *describe_groups(const IqDocument *document)
+static void append_note(Annotations *file, char kind, int id, const char *note)
 {
-    GString *lines = g_string_new(NULL);
-    for (int g = 0, entities = 0; g < iq_len(document->groups); g++) {
-        const IqGroup *group = document->groups->pdata[g];
-        g_autoptr(GString) event = g_string_new(NULL);
-        for (int p = 0; p < iq_len(group->parts); p++) {
-            const char *label = p == 0 ? group->type : iq_group_part(group, p)->name;
-            g_autofree char *name = brat_label(label);
-            append_entity(lines, ++entities, label, document, iq_group_part(group, p)->tokens);
-            g_string_append_printf(event, "%c%s:T%d", p ? ' ' : '\t', name, entities);
-        }
-        g_string_append_printf(lines, "E%d%s\n", g + 1, event->str);
-        g_autofree char *medium = brat_label(group->medium);
-        if (*group->medium)
-            g_string_append_printf(lines, "A%d\tMedium E%d %s\n", g + 1, g + 1, medium);
-        append_note(lines, g + 1, group);
+    g_autofree char *printable = iq_printable(note ? note : "", "");
+    if (*printable)
+        g_string_append_printf(file->lines, "#%d\tAnnotatorNotes %c%d\t%s\n", ++file->notes, kind,
+                               id, printable);
+}
+
+static void append_name(Annotations *file, const IqEntity *entity)
+{
+    int first = file->spans + 1;
+    g_hash_table_insert(file->first_ids, (void *)entity, GINT_TO_POINTER(first));
+    g_autoptr(GString) same = g_string_new(NULL);
+    for (int m = 0; m < iq_len(entity->mentions); m++) {
+        g_autoptr(GArray) tokens = iq_ranges_new();
+        iq_ranges_add(tokens, iq_range_at(entity->mentions, m));
+        append_entity(file->lines, ++file->spans, iq_name_labels[entity->kind], file->document,
+                      tokens);
+        g_string_append_printf(same, " T%d", file->spans);
     }
-    return g_string_free(lines, FALSE);
+    if (entity->mentions->len > 1)
+        g_string_append_printf(file->lines, "*\t" IQ_SAME_NAME "%s\n", same->str);
+    append_attribute(file, 'T', first, IQ_GENDER_MARK, iq_gender_names[entity->gender]);
+    g_autofree char *note = iq_entity_note(file->document, entity);
+    append_note(file, 'T', first, note);
+}
+
+static void append_group(Annotations *file, int id, const IqGroup *group)
+{
+    g_autoptr(GString) event = g_string_new(NULL);
+    for (int p = 0; p < iq_len(group->parts); p++) {
+        const char *label = p == 0 ? group->type : iq_group_part(group, p)->name;
+        g_autofree char *name = brat_label(label);
+        append_entity(file->lines, ++file->spans, label, file->document,
+                      iq_group_part(group, p)->tokens);
+        g_string_append_printf(event, "%c%s:T%d", p ? ' ' : '\t', name, file->spans);
+    }
+    g_auto(IqGroupMarks) marks = iq_group_marks(group, file->by_name);
+    if (marks.entity)
+        g_string_append_printf(event, " " IQ_SPEAKER_LINK ":T%d",
+                               GPOINTER_TO_INT(g_hash_table_lookup(file->first_ids, marks.entity)) +
+                                   marks.mention);
+    g_string_append_printf(file->lines, "E%d%s\n", id, event->str);
+    append_attribute(file, 'E', id, "Medium", group->medium);
+    append_attribute(file, 'E', id, IQ_SPEAKER_KIND_MARK, marks.kind);
+    append_attribute(file, 'E', id, IQ_SPEAKER_GENDER_MARK, marks.gender);
+    append_note(file, 'E', id, marks.note);
+}
+
+static char *describe_annotations(const IqDocument *document)
+{
+    g_autoptr(GHashTable) by_name = iq_entities_by_name(document->entities);
+    g_autoptr(GHashTable) first_ids = g_hash_table_new(NULL, NULL);
+    Annotations file = {document, g_string_new(NULL), .by_name = by_name, .first_ids = first_ids};
+    for (int e = 0; document->entities && e < iq_len(document->entities); e++)
+        if (((const IqEntity *)document->entities->pdata[e])->mentions->len > 0)
+            append_name(&file, document->entities->pdata[e]);
+    for (int g = 0; g < iq_len(document->groups); g++)
+        append_group(&file, g + 1, document->groups->pdata[g]);
+    iq_warn_of_unmarked(document);
+    return g_string_free(file.lines, FALSE);
 }
 
 /* brat has no place for them, and ignores this file. */
@@ -118,7 +168,7 @@ static bool add(IqWriter *writer, const IqDocument *document, bool skip, GError 
         return true;
     g_autofree char *text_name = g_strconcat(stem, ".txt", NULL),
                     *name = g_strconcat(stem, ".ann", NULL);
-    g_autofree char *lines = describe_groups(document);
+    g_autofree char *lines = describe_annotations(document);
     return iq_write_text(writer->folder, text_name, document->text, error) &&
            iq_write_text(writer->folder, name, lines, error) &&
            write_fields(writer, stem, document, error);
@@ -132,29 +182,60 @@ static void append_labels(GString *text, const GPtrArray *labels, const char *se
     }
 }
 
-/* Tells brat which labels it may offer. */
-static bool finish(IqWriter *writer, GError **error)
+static char *join_words(const char *const *words, int count, const char *separator)
 {
-    const IqScheme *scheme = writer->scheme;
-    g_autoptr(GString) text = g_string_new("[entities]\n");
-    append_labels(text, scheme->roles, "\n");
-    g_string_append(
-        text, "\n\n[relations]\n<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>\n\n[events]\n");
+    GString *text = g_string_new(words[0]);
+    for (int i = 1; i < count; i++)
+        g_string_append(g_string_append(text, separator), words[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* `names` lists the labels of names, here and below. */
+static void append_events(GString *text, const IqScheme *scheme, const char *names)
+{
+    g_string_append(text, "\n[events]\n");
     for (int t = 0; t < iq_len(scheme->types); t++) {
         g_autofree char *type = brat_label(scheme->types->pdata[t]);
-        g_string_append(text, type);
+        g_string_append_printf(text, "%s\t", type);
         for (int r = 0; r < iq_len(scheme->roles); r++) {
             g_autofree char *role = brat_label(scheme->roles->pdata[r]);
-            g_string_append_printf(text, "%s%s*:%s", r ? ", " : "\t", role, role);
+            g_string_append_printf(text, "%s*:%s, ", role, role);
         }
-        g_string_append_c(text, '\n');
+        g_string_append_printf(text, IQ_SPEAKER_LINK "?:%s\n", names);
     }
+}
+
+static void append_attributes(GString *text, const IqScheme *scheme, const char *names)
+{
     g_string_append(text, "\n[attributes]\n");
     if (scheme->media->len > 1 ||
         (scheme->media->len == 1 && *(const char *)scheme->media->pdata[0])) {
         append_labels(g_string_append(text, "Medium\tArg:<EVENT>, Value:"), scheme->media, "|");
         g_string_append_c(text, '\n');
     }
+    g_autofree char *kinds = join_words(iq_kind_names + 1, IQ_KINDS - 1, "|");
+    g_autofree char *genders = join_words(iq_gender_names + 1, IQ_GENDERS - 1, "|");
+    g_string_append_printf(text, IQ_GENDER_MARK "\tArg:%s, Value:%s\n", names, genders);
+    g_string_append_printf(text, IQ_SPEAKER_KIND_MARK "\tArg:<EVENT>, Value:%s|" IQ_NONE_MARK "\n",
+                           kinds);
+    g_string_append_printf(
+        text, IQ_SPEAKER_GENDER_MARK "\tArg:<EVENT>, Value:%s|" IQ_NONE_MARK "\n", genders);
+}
+
+/* Tells brat which labels it may offer. */
+static bool finish(IqWriter *writer, GError **error)
+{
+    g_autofree char *names = join_words(iq_name_labels, IQ_KINDS, "|");
+    g_autofree char *lines = join_words(iq_name_labels, IQ_KINDS, "\n");
+    g_autoptr(GString) text = g_string_new("[entities]\n");
+    append_labels(text, writer->scheme->roles, "\n");
+    g_string_append_printf(
+        text,
+        "\n%s\n\n[relations]\n<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>\n" IQ_SAME_NAME
+        "\tArg1:%s, Arg2:%s, <REL-TYPE>:symmetric-transitive\n",
+        lines, names, names);
+    append_events(text, writer->scheme, names);
+    append_attributes(text, writer->scheme, names);
     return iq_write_text(writer->folder, "annotation.conf", text->str, error);
 }
 

@@ -198,9 +198,12 @@ static bool read_entity(IqDocument *document, const cJSON *json, GError **error)
     const cJSON *spans = iq_json_get(json, "spans");
     if (!*name || !cJSON_IsArray(spans))
         return iq_fail_input(error, "expected a \"name\" and a list of \"spans\"");
+    const cJSON *kind = iq_json_get(json, "kind"), *gender = iq_json_get(json, "gender");
+    if ((kind && !cJSON_IsString(kind)) || (gender && !cJSON_IsString(gender)))
+        return iq_fail_input(error, "\"kind\" and \"gender\" must be strings");
     IqEntity *entity = iq_entities_add(document->entities, name, IQ_NO_KIND, IQ_NO_GENDER);
-    bool ok = iq_kind_parse(iq_json_string(json, "kind", NULL), &entity->kind, error) &&
-              iq_gender_parse(iq_json_string(json, "gender", NULL), &entity->gender, error) &&
+    bool ok = iq_kind_parse(cJSON_GetStringValue(kind), &entity->kind, error) &&
+              iq_gender_parse(cJSON_GetStringValue(gender), &entity->gender, error) &&
               append_spans(entity->mentions, document, spans, error);
     g_array_sort(entity->mentions, iq_compare_ints);
     return ok;

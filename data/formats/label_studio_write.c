@@ -1,6 +1,7 @@
 /* A JSON list of Label Studio's tasks, one on each line. A group is the first span of its quote,
  * with choices for its type and medium, and a relation to each of its other spans. */
 #include "base/escape.h"
+#include "data/formats/name_marks.h"
 #include "data/writer.h"
 
 /* What the configuration calls its tags; TEXT is also the text's field. */
@@ -13,6 +14,8 @@ typedef struct {
     const IqDocument *document;
     cJSON *results;
     GHashTable *role_ids; /* of the spans that are written, which groups may share */
+    GHashTable *by_name;  /* the entities */
+    GHashTable *numbers;  /* of the entities */
 } Prediction;
 
 static void add_list_of_one(cJSON *object, const char *key, const char *item)
@@ -49,15 +52,62 @@ static void add_score(cJSON *object, double confidence)
             iq_json_number_new(g_ascii_formatd(digits, sizeof digits, "%.4f", confidence)));
 }
 
-static void add_note(cJSON *result, const IqGroup *group)
+/* This and the next add nothing for NULL or "". */
+static void add_note(cJSON *result, const char *note)
 {
-    g_autoptr(GString) note = g_string_new(NULL);
-    for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
-        if (group->details[detail] && *group->details[detail])
-            g_string_append_printf(note, "%s%s: %s", note->len ? "; " : "", iq_detail_names[detail],
-                                   group->details[detail]);
-    if (note->len > 0)
-        add_list_of_one(cJSON_AddObjectToObject(result, "meta"), "text", note->str);
+    if (note && *note)
+        add_list_of_one(cJSON_AddObjectToObject(result, "meta"), "text", note);
+}
+
+static void add_choice(const Prediction *prediction, const char *id, IqRange tokens,
+                       const char *tag, const char *choice)
+{
+    if (choice && *choice)
+        add_result(prediction, id, tokens, tag, "choices", choice);
+}
+
+static void add_relation(const Prediction *prediction, const char *from, const char *to)
+{
+    cJSON *relation = cJSON_CreateObject();
+    cJSON_AddStringToObject(relation, "type", "relation");
+    cJSON_AddStringToObject(relation, "from_id", from);
+    cJSON_AddStringToObject(relation, "to_id", to);
+    cJSON_AddStringToObject(relation, "direction", "right");
+    cJSON_AddItemToArray(prediction->results, relation);
+}
+
+static char *mention_id(const Prediction *prediction, const IqEntity *entity, int mention)
+{
+    return g_strdup_printf(
+        "n%d-%d", GPOINTER_TO_INT(g_hash_table_lookup(prediction->numbers, entity)), mention);
+}
+
+/* Each mention is tied to the one before it. */
+static void add_mention(const Prediction *prediction, const IqEntity *entity, int mention)
+{
+    g_autofree char *id = mention_id(prediction, entity, mention);
+    IqRange tokens = iq_range_at(entity->mentions, mention);
+    cJSON *result =
+        add_result(prediction, id, tokens, LABELS, "labels", iq_name_labels[entity->kind]);
+    if (mention > 0) {
+        g_autofree char *previous = mention_id(prediction, entity, mention - 1);
+        add_relation(prediction, id, previous);
+        return;
+    }
+    g_autofree char *note = iq_entity_note(prediction->document, entity);
+    add_note(result, note);
+    add_choice(prediction, id, tokens, IQ_GENDER_MARK, iq_gender_names[entity->gender]);
+}
+
+static void add_entities(const Prediction *prediction, const GPtrArray *entities)
+{
+    for (int e = 0; entities && e < iq_len(entities); e++) {
+        const IqEntity *entity = entities->pdata[e];
+        g_hash_table_insert(prediction->numbers, (void *)entity, GINT_TO_POINTER(e));
+        for (int m = 0; m < iq_len(entity->mentions); m++)
+            add_mention(prediction, entity, m);
+    }
+    iq_warn_of_unmarked(prediction->document);
 }
 
 static void add_role(const Prediction *prediction, const char *quote_id, const char *label,
@@ -70,12 +120,7 @@ static void add_role(const Prediction *prediction, const char *quote_id, const c
         g_hash_table_insert(prediction->role_ids, g_steal_pointer(&span), id);
         add_result(prediction, id, tokens, LABELS, "labels", label);
     }
-    cJSON *relation = cJSON_CreateObject();
-    cJSON_AddStringToObject(relation, "type", "relation");
-    cJSON_AddStringToObject(relation, "from_id", quote_id);
-    cJSON_AddStringToObject(relation, "to_id", id);
-    cJSON_AddStringToObject(relation, "direction", "right");
-    cJSON_AddItemToArray(prediction->results, relation);
+    add_relation(prediction, quote_id, id);
 }
 
 static void add_group(const Prediction *prediction, const IqGroup *group, int number)
@@ -84,11 +129,16 @@ static void add_group(const Prediction *prediction, const IqGroup *group, int nu
     IqRange first = iq_range_at(iq_group_quote(group), 0);
     cJSON *quote = add_result(prediction, id, first, LABELS, "labels", IQ_QUOTE);
     add_score(quote, group->confidence);
-    add_note(quote, group);
-    if (*group->type)
-        add_result(prediction, id, first, TYPE, "choices", group->type);
-    if (*group->medium)
-        add_result(prediction, id, first, MEDIUM, "choices", group->medium);
+    g_auto(IqGroupMarks) marks = iq_group_marks(group, prediction->by_name);
+    add_note(quote, marks.note);
+    add_choice(prediction, id, first, TYPE, group->type);
+    add_choice(prediction, id, first, MEDIUM, group->medium);
+    add_choice(prediction, id, first, IQ_SPEAKER_KIND_MARK, marks.kind);
+    add_choice(prediction, id, first, IQ_SPEAKER_GENDER_MARK, marks.gender);
+    if (marks.entity) {
+        g_autofree char *name = mention_id(prediction, marks.entity, marks.mention);
+        add_relation(prediction, id, name);
+    }
     for (int p = 0; p < iq_len(group->parts); p++) {
         const IqPart *part = iq_group_part(group, p);
         for (int r = p == 0; r < iq_len(part->tokens); r++)
@@ -103,7 +153,11 @@ static cJSON *describe_prediction(const IqDocument *document)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "model_version", "inquit");
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Prediction prediction = {document, cJSON_AddArrayToObject(json, "result"), ids};
+    g_autoptr(GHashTable) by_name = iq_entities_by_name(document->entities);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    Prediction prediction = {document, cJSON_AddArrayToObject(json, "result"), ids, by_name,
+                             numbers};
+    add_entities(&prediction, document->entities);
     double least = -1;
     for (int g = 0; g < iq_len(document->groups); g++) {
         const IqGroup *group = document->groups->pdata[g];
@@ -148,25 +202,40 @@ static bool add(IqWriter *writer, const IqDocument *document, bool skip,
     return true;
 }
 
-static void append_values(GString *xml, const char *tag, const GPtrArray *labels)
+static void append_values(GString *xml, const char *tag, const char *const *labels, int count)
 {
-    for (int i = 0; i < iq_len(labels); i++) {
-        g_autofree char *value = iq_markup_escape(labels->pdata[i]);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *value = iq_markup_escape(labels[i]);
         if (*value)
             g_string_append_printf(xml, "<%s value=\"%s\"/>", tag, value);
     }
 }
 
-static void append_choices(GString *xml, const char *name, const GPtrArray *labels)
+/* They are offered for the spans that have the label `owner`. */
+static void append_choices(GString *xml, const char *name, const char *owner,
+                           const char *const *labels, int count)
 {
     g_autoptr(GString) choices = g_string_new(NULL);
-    append_values(choices, "Choice", labels);
+    append_values(choices, "Choice", labels, count);
     if (choices->len > 0)
         g_string_append_printf(xml,
                                "<Choices name=\"%s\" toName=\"" TEXT "\" perRegion=\"true\" "
-                               "whenLabelValue=\"" IQ_QUOTE "\" showInline=\"true\">"
-                               "%s</Choices>",
-                               name, choices->str);
+                               "whenLabelValue=\"%s\" showInline=\"true\">%s</Choices>",
+                               name, owner, choices->str);
+}
+
+/* The first of `values` is "". */
+static void append_speaker_choices(GString *xml, const char *name, const char *const *values,
+                                   int count)
+{
+    g_autofree const char **marks = g_memdup2(values, count * sizeof *values);
+    marks[0] = IQ_NONE_MARK;
+    append_choices(xml, name, IQ_QUOTE, marks, count);
+}
+
+static const char *const *listed(const GPtrArray *labels)
+{
+    return (const char *const *)labels->pdata;
 }
 
 static char *describe_configuration(const IqScheme *scheme)
@@ -175,11 +244,15 @@ static char *describe_configuration(const IqScheme *scheme)
                                 "<Labels name=\"" LABELS "\" toName=\"" TEXT "\">"
                                 "<Label value=\"" IQ_QUOTE "\"/>"
                                 "<Label value=\"" IQ_QUOTE_CONTINUED "\"/>");
-    append_values(xml, "Label", scheme->roles);
+    append_values(xml, "Label", listed(scheme->roles), iq_len(scheme->roles));
+    append_values(xml, "Label", iq_name_labels, IQ_KINDS);
     g_string_append(xml, "</Labels>");
     g_string_append(xml, "<Text name=\"" TEXT "\" value=\"$" TEXT "\"/>");
-    append_choices(xml, TYPE, scheme->types);
-    append_choices(xml, MEDIUM, scheme->media);
+    append_choices(xml, TYPE, IQ_QUOTE, listed(scheme->types), iq_len(scheme->types));
+    append_choices(xml, MEDIUM, IQ_QUOTE, listed(scheme->media), iq_len(scheme->media));
+    append_speaker_choices(xml, IQ_SPEAKER_KIND_MARK, iq_kind_names, IQ_KINDS);
+    append_speaker_choices(xml, IQ_SPEAKER_GENDER_MARK, iq_gender_names, IQ_GENDERS);
+    append_choices(xml, IQ_GENDER_MARK, iq_name_labels[IQ_PERSON], iq_gender_names, IQ_GENDERS);
     return g_string_free(g_string_append(xml, "</View>"), FALSE);
 }
 

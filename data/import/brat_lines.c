@@ -77,9 +77,14 @@ static bool read_line(IqImport *import, Standoff *standoff, const char *line, co
     case 'M':
         read_attribute(standoff, fields, origin);
         break;
+    case '*':
+        read_links(standoff_add(standoff, STANDOFF_EQUIVALENCE, fields[0], origin), fields + 1);
+        break;
+    case '#':
+        standoff_add_note(standoff, fields[1], columns[2], origin);
+        break;
     default:
-        iq_import_drop(import, origin, "%s, which a group has no place for",
-                       *line == '#' ? "notes" : "normalisations and equivalences");
+        iq_import_drop(import, origin, "normalisations, which a group has no place for");
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* Gives labels their meaning. A group is an event, or a quote with the spans that relations tie to
  * it. */
-#include "data/import/standoff.h"
+#include "data/import/names.h"
 
 typedef struct {
     IqImport *import;
@@ -8,6 +8,7 @@ typedef struct {
     IqDocument *document;
     GPtrArray *heads;         /* the items that have opened a group, and own it for now */
     bool has_quote_arguments; /* in any event; if not, triggers are the quotes */
+    StandoffNames *names;
 } Reading;
 
 /* The type that a label gives its quote: "" for none, NULL if it is no quote's label. */
@@ -28,29 +29,12 @@ static bool is_mapped(const IqImport *import, const char *label)
     return cJSON_HasObjectItem(import->options.labels, label);
 }
 
-/* The first token that ends after `offset`. */
-static int token_after(const IqDocument *document, int offset)
-{
-    int low = 0, high = iq_len(document->tokens);
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (iq_document_token(document, middle)->characters.end > offset)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
 static void add_span(const Reading *reading, IqGroup *group, const char *part, StandoffItem *span)
 {
     span->used = true;
-    for (int f = 0; part && f < iq_len(span->fragments); f++) {
-        IqRange fragment = iq_range_at(span->fragments, f);
+    for (int f = 0; part && f < iq_len(span->fragments); f++)
         iq_group_add(group, part,
-                     (IqRange){token_after(reading->document, fragment.begin),
-                               token_after(reading->document, fragment.end)});
-    }
+                     standoff_tokens(reading->standoff, iq_range_at(span->fragments, f)));
 }
 
 static void add_quote(const Reading *reading, IqGroup *group, const char *type, StandoffItem *span)
@@ -66,19 +50,12 @@ static IqGroup *open_group(const Reading *reading, StandoffItem *head)
     return head->group = iq_group_new(NULL, NULL);
 }
 
-static StandoffItem *follow(const Reading *reading, const StandoffItem *item, int link)
-{
-    return link < iq_len(item->links)
-               ? g_hash_table_lookup(reading->standoff->by_id, standoff_link_at(item, link)->id)
-               : NULL;
-}
-
 /* An event stands for its trigger. */
 static StandoffItem *follow_to_span(const Reading *reading, const StandoffItem *item, int link)
 {
-    StandoffItem *target = follow(reading, item, link);
+    StandoffItem *target = standoff_follow(reading->standoff, item, link);
     if (target && target->kind == STANDOFF_EVENT)
-        target = follow(reading, target, 0);
+        target = standoff_follow(reading->standoff, target, 0);
     if (target && target->kind == STANDOFF_SPAN)
         return target;
     iq_import_drop(reading->import, item->origin, "references to ids that do not exist");
@@ -123,7 +100,7 @@ static void read_event(const Reading *reading, StandoffItem *event)
         StandoffItem *span = follow_to_span(reading, event, a);
         if (span && type)
             add_quote(reading, group, type, span);
-        else if (span)
+        else if (span && !standoff_names_link(reading->names, group, role, span))
             add_span(reading, group, role_of(reading, event, role, span), span);
     }
     StandoffItem *trigger = follow_to_span(reading, event, 0);
@@ -152,13 +129,15 @@ static void read_relation(const Reading *reading, StandoffItem *relation)
         return;
     }
     StandoffItem *role = first->group ? second : first;
-    add_span(reading, first->group ? first->group : second->group,
-             role_of(reading, relation, relation->label, role), role);
+    IqGroup *group = first->group ? first->group : second->group;
+    if (!standoff_names_link(reading->names, group, relation->label, role))
+        add_span(reading, group, role_of(reading, relation, relation->label, role), role);
 }
 
 static void read_attribute(const Reading *reading, StandoffItem *attribute)
 {
-    const StandoffItem *target = attribute->text ? follow(reading, attribute, 0) : NULL;
+    const StandoffItem *target =
+        attribute->text ? standoff_follow(reading->standoff, attribute, 0) : NULL;
     const char *key = iq_import_map(reading->import, attribute->label, attribute->label);
     bool is_type = key && g_ascii_strcasecmp(key, "type") == 0,
          is_medium = key && g_ascii_strcasecmp(key, "medium") == 0;
@@ -168,6 +147,12 @@ static void read_attribute(const Reading *reading, StandoffItem *attribute)
     else
         iq_import_drop(reading->import, attribute->origin,
                        "%s attributes, which are no quote's type or medium", attribute->label);
+}
+
+static void drop_item(const Reading *reading, StandoffItem *item)
+{
+    iq_import_drop(reading->import, item->origin, "%s, which a group has no place for",
+                   item->kind == STANDOFF_NOTE ? "notes" : "equivalences");
 }
 
 static bool any_event_has_quote_argument(const IqImport *import, const GPtrArray *items)
@@ -184,11 +169,12 @@ static bool any_event_has_quote_argument(const IqImport *import, const GPtrArray
 static void read_items(const Reading *reading)
 {
     static void (*const readers[STANDOFF_KINDS])(const Reading *, StandoffItem *) = {
-        read_event, read_span, read_relation, read_attribute};
+        read_event, read_span, read_relation, read_attribute, drop_item, drop_item};
     const GPtrArray *items = reading->standoff->items;
     for (StandoffKind kind = STANDOFF_EVENT; kind < STANDOFF_KINDS; kind++)
         for (int i = 0; i < iq_len(items); i++)
-            if (((const StandoffItem *)items->pdata[i])->kind == kind)
+            if (((const StandoffItem *)items->pdata[i])->kind == kind &&
+                !standoff_names_read(reading->names, items->pdata[i]))
                 readers[kind](reading, items->pdata[i]);
 }
 
@@ -243,8 +229,10 @@ IqDocument *standoff_take_document(IqImport *import, Standoff *standoff, GError 
     Reading reading = {import, standoff, standoff->document, heads,
                        any_event_has_quote_argument(import, standoff->items)};
     segment(&reading);
+    g_autoptr(StandoffNames) names = reading.names = standoff_names_new(import, standoff);
     read_items(&reading);
     drop_unused_spans(&reading);
     iq_document_take_groups(standoff->document, take_groups(&reading));
+    standoff_names_finish(names);
     return g_steal_pointer(&standoff->document);
 }

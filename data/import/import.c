@@ -2,8 +2,7 @@
 
 #include "base/file.h"
 #include "base/text_file.h"
-#include "data/import/standoff.h"
-#include "data/segment/language.h"
+#include "data/import/names.h"
 
 /* In the order in which they are tried. */
 static const IqImporter *const importers[] = {&iq_import_brat,    &iq_import_label_studio,
@@ -81,6 +80,18 @@ const char *iq_import_part(IqImport *import, const char *origin, const char *lab
     return g_intern_string(name);
 }
 
+static bool check_name_kinds(const cJSON *labels, GError **error)
+{
+    const cJSON *target;
+    cJSON_ArrayForEach (target, labels) {
+        const char *text = cJSON_IsString(target) ? target->valuestring : "";
+        if (g_str_has_prefix(text, STANDOFF_NAME_PREFIX) &&
+            !iq_kind_parse(text + strlen(STANDOFF_NAME_PREFIX), &(IqKind){0}, error))
+            return iq_fail_at(error, "the label map's \"%s\": ", target->string);
+    }
+    return true;
+}
+
 static bool check_labels(const cJSON *labels, GError **error)
 {
     const cJSON *target;
@@ -119,11 +130,12 @@ static bool read_input(IqImport *import, const char *input, GError **error)
                                              : read_each(import, importer, input, files, error));
 }
 
-static void count_labels(GHashTable *labels, const Standoff *version)
+static void count_labels(const IqImport *import, GHashTable *labels, const Standoff *version)
 {
     for (int i = 0; i < iq_len(version->items); i++) {
         const StandoffItem *item = version->items->pdata[i];
-        if (item->kind == STANDOFF_SPAN)
+        if (item->kind == STANDOFF_SPAN &&
+            !standoff_is_name_label(import, item->label, &(IqKind){0}))
             iq_import_count(labels, item->label);
         for (int a = 1; item->kind == STANDOFF_EVENT && a < iq_len(item->links); a++)
             iq_import_count(labels, standoff_link_at(item, a)->role);
@@ -143,7 +155,7 @@ static bool add_versions(IqImport *import, const char *input, GError **error)
         if (!document)
             return false;
         g_ptr_array_add(import->corpus, document);
-        count_labels(labels, version);
+        count_labels(import, labels, version);
         has_groups |= document->groups->len > 0;
     }
     if (has_groups || g_hash_table_size(labels) == 0)
@@ -169,7 +181,7 @@ bool iq_import(GPtrArray *corpus, const char *const *paths, IqImportOptions opti
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)standoff_free);
     g_autoptr(GPtrArray) notices = iq_import_notices_new();
     IqImport import = {options, segmenter, corpus, versions, notices};
-    bool ok = check_labels(options.labels, error);
+    bool ok = check_labels(options.labels, error) && check_name_kinds(options.labels, error);
     for (const char *const *path = paths; ok && *path; path++)
         ok = read_input(&import, *path, error);
     ok = ok && fit_versions(&import, error) && standoff_choose_versions(&import, error) &&

@@ -105,12 +105,23 @@ static void add_choice(Standoff *version, const cJSON *result)
     export_link(attribute, iq_json_get(result, "id"));
 }
 
+/* A span's notes, which its choices repeat. */
+static void add_notes(Standoff *version, const cJSON *result)
+{
+    g_autofree char *id = export_word(iq_json_get(result, "id"));
+    const cJSON *note;
+    cJSON_ArrayForEach (note, iq_json_get(iq_json_get(result, "meta"), "text"))
+        standoff_add_note(version, id, cJSON_GetStringValue(note), version->document->origin);
+}
+
 static bool add_result(IqImport *import, Standoff *version, const cJSON *result, GError **error)
 {
     const char *type = iq_json_string(result, "type", "none"), *origin = version->document->origin;
-    if (g_str_equal(type, "labels"))
+    if (g_str_equal(type, "labels")) {
+        add_notes(version, result);
         return add_span(import, version, iq_json_get(result, "id"), iq_json_get(result, "value"),
                         error);
+    }
     if (g_str_has_suffix(type, "labels"))
         return iq_fail_input(error, "%s: %s are no spans of plain text; annotate with <Labels>",
                              origin, type);

@@ -65,3 +65,37 @@ void standoff_link(StandoffItem *item, const char *role, const char *id)
     StandoffLink link = {g_strdup(role), g_strdup(id ? id : "")};
     g_array_append_val(item->links, link);
 }
+
+void standoff_add_note(Standoff *standoff, const char *id, const char *text, const char *origin)
+{
+    StandoffItem *note = standoff_add(standoff, STANDOFF_NOTE, "", origin);
+    note->text = g_strdup(text);
+    standoff_link(note, NULL, id);
+}
+
+StandoffItem *standoff_follow(const Standoff *standoff, const StandoffItem *item, int link)
+{
+    return link < iq_len(item->links)
+               ? g_hash_table_lookup(standoff->by_id, standoff_link_at(item, link)->id)
+               : NULL;
+}
+
+/* The first token that ends after `offset`. */
+static int token_after(const IqDocument *document, int offset)
+{
+    int low = 0, high = iq_len(document->tokens);
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (iq_document_token(document, middle)->characters.end > offset)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+IqRange standoff_tokens(const Standoff *standoff, IqRange fragment)
+{
+    return (IqRange){token_after(standoff->document, fragment.begin),
+                     token_after(standoff->document, fragment.end)};
+}

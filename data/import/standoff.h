@@ -6,10 +6,12 @@
 
 /* In the order in which they become groups. */
 typedef enum {
-    STANDOFF_EVENT,     /* links its trigger, then its arguments */
-    STANDOFF_SPAN,      /* links nothing */
-    STANDOFF_RELATION,  /* links its two ends */
-    STANDOFF_ATTRIBUTE, /* links what it describes */
+    STANDOFF_EVENT,       /* links its trigger, then its arguments */
+    STANDOFF_SPAN,        /* links nothing */
+    STANDOFF_RELATION,    /* links its two ends */
+    STANDOFF_ATTRIBUTE,   /* links what it describes */
+    STANDOFF_NOTE,        /* likewise */
+    STANDOFF_EQUIVALENCE, /* links all that it holds to be the same */
     STANDOFF_KINDS
 } StandoffKind;
 
@@ -21,7 +23,7 @@ typedef struct {
     StandoffKind kind;
     char *origin;
     char *label;       /* "" for a relation without one */
-    char *text;        /* what a span says it covers, or NULL; an attribute's value */
+    char *text;        /* what a span says it covers, or NULL; an attribute's value; a note */
     GArray *fragments; /* of a span: IqRange */
     GArray *links;     /* StandoffLink */
     IqGroup *group;    /* that it stands for, lent */
@@ -48,6 +50,8 @@ StandoffItem *standoff_add(Standoff *standoff, StandoffKind kind, const char *la
                            const char *origin);
 /* Lets others link to an item. Fails if the id is taken. */
 bool standoff_identify(Standoff *standoff, StandoffItem *item, const char *id, GError **error);
+/* `id` and `text` may be NULL. */
+void standoff_add_note(Standoff *standoff, const char *id, const char *text, const char *origin);
 /* `role` may be NULL. */
 void standoff_link(StandoffItem *item, const char *role, const char *id);
 
@@ -55,6 +59,11 @@ static inline const StandoffLink *standoff_link_at(const StandoffItem *item, int
 {
     return &g_array_index(item->links, StandoffLink, index);
 }
+
+/* The item that a link leads to, or NULL. */
+StandoffItem *standoff_follow(const Standoff *standoff, const StandoffItem *item, int link);
+/* Of a fragment, once the document has tokens that are cut at its ends. */
+IqRange standoff_tokens(const Standoff *standoff, IqRange fragment);
 
 /* Makes the offsets count code points of `text`, which may lose a byte-order mark or CRs that an
  * editor has added since. Fails if in no such way each span points at what it says it covers. */

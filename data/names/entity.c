@@ -52,6 +52,24 @@ IqEntity *iq_entities_add(GPtrArray *entities, const char *name, IqKind kind, Iq
     return entity;
 }
 
+GHashTable *iq_entities_by_name(const GPtrArray *entities)
+{
+    GHashTable *by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int e = entities ? iq_len(entities) - 1 : -1; e >= 0; e--)
+        g_hash_table_insert(by_name, ((IqEntity *)entities->pdata[e])->name, entities->pdata[e]);
+    return by_name;
+}
+
+IqEntity *iq_entities_ensure(GPtrArray *entities, GHashTable *by_name, const char *name)
+{
+    IqEntity *entity = g_hash_table_lookup(by_name, name);
+    if (!entity) {
+        entity = iq_entities_add(entities, name, IQ_NO_KIND, IQ_NO_GENDER);
+        g_hash_table_insert(by_name, entity->name, entity);
+    }
+    return entity;
+}
+
 GPtrArray *iq_entities_within(const GPtrArray *entities, IqRange window)
 {
     GPtrArray *inside = entities ? iq_entities_new() : NULL;

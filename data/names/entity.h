@@ -37,5 +37,9 @@ typedef struct {
 GPtrArray *iq_entities_new(void);
 /* Appends one without mentions. */
 IqEntity *iq_entities_add(GPtrArray *entities, const char *name, IqKind kind, IqGender gender);
+/* Lends the entities by their names; of two with one name, the first. Takes NULL. */
+GHashTable *iq_entities_by_name(const GPtrArray *entities);
+/* The one of that name, which is added to both if it is new. */
+IqEntity *iq_entities_ensure(GPtrArray *entities, GHashTable *by_name, const char *name);
 /* Copies with the mentions that lie wholly in `window`, counted from its start. Takes NULL. */
 GPtrArray *iq_entities_within(const GPtrArray *entities, IqRange window);

@@ -7,6 +7,8 @@ static void print_group(const IqQuotation *group)
     printf("%s\n", group->type);
     for (size_t s = 0; s < group->span_count; s++)
         printf("  %s: %s\n", group->spans[s]->part, group->spans[s]->text);
+    if (*group->speaker_name)
+        printf("  name: %s\n", group->speaker_name);
 }
 
 int main(int argc, char **argv)

@@ -44,6 +44,9 @@ TEST(the_library_answers_in_tokens_characters_and_bytes)
     g_autoptr(IqPredictor) predictor = OK(iq_predictor_load(NULL, "cpu", NULL));
     g_autoptr(IqResult) from_text =
         OK(iq_predict_text(predictor, "„Wir bauen früher“, sagte Lena Roth.", NULL));
+    const IqQuotation *first = OK(iq_result_group(from_text, 0));
+    CHECK(!*first->speaker_name || g_str_equal(first->speaker_name, "Lena Roth"));
+    CHECK(first->speaker_kind && first->speaker_gender && first->name_confidence <= 1);
     const IqSpan *speaker = find_part(from_text, 0, "speaker");
     CHECK_TEXT(speaker->text, "Lena Roth");
     CHECK(speaker->tokens.begin == 7 && speaker->characters.begin == 26 &&

@@ -21,13 +21,14 @@ TEST(parses_add_name_target_and_time_to_every_format)
                              "Vertrag','timestamp':'2015-03-03','timestamp_text':'3. März'"));
     const char *table = RUN(PREDICT "in.jsonl --format csv");
     CHECK_CONTAINS(table, ",speaker_name,target,timestamp,");
+    CHECK(test_count(table, "speaker_name") == 1);
     CHECK_CONTAINS(table, ",Hanna Wolters,den Vertrag,2015-03-03,3. März,indirect");
     CHECK_CONTAINS(RUN(PREDICT "in.jsonl --format excel"), ";Hanna Wolters;den Vertrag;");
     CHECK_CONTAINS(RUN(PREDICT "in.jsonl --format html"),
                    test_json("'speaker_name':'Hanna Wolters'"));
     CHECK_CONTAINS(RUN(PREDICT "in.jsonl --format brat -o brat && cat brat/*.ann"),
                    "Hanna Wolters");
-    CHECK(!strstr(RUN("inquit predict -m run/model in.jsonl --format csv"), "speaker_name"));
+    CHECK(!strstr(RUN("inquit predict -m run/model in.jsonl --format csv"), "timestamp"));
 
     Outcome unparsed = test_shell("echo '{\"text\": \"Neu.\"}' | cat - in.jsonl | " PREDICT "-");
     CHECK(unparsed.status == 1 &&
@@ -44,6 +45,15 @@ TEST(details_survive_a_conversion)
     CHECK_CONTAINS(RUN("inquit data convert rules.jsonl -o again.jsonl && inquit data convert "
                        "again.jsonl --format csv"),
                    ",Hanna Wolters,den Vertrag,2015-03-03,3. März,indirect");
+}
+
+TEST(a_parse_leaves_a_name_that_is_there)
+{
+    write_documents();
+    const char *table = RUN("sed 's/\"speaker_name\":\"Hanna Wolters\"/\"speaker_name\":\"H\"/; "
+                            "s/\"target\":\"den Vertrag\",//' rules.jsonl > named.jsonl && "
+                            "inquit data convert named.jsonl --format csv --parses " PARSED_CASES);
+    CHECK_CONTAINS(table, ",H,den Vertrag,2015-03-03,");
 }
 
 TEST(statements_go_on_behind_a_bad_parse_and_train_a_forest)

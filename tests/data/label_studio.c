@@ -74,7 +74,7 @@ TEST(label_studio_gets_the_fields_and_the_user_its_configuration)
                    test_json("[\n{'data':{'documentName':'a','input_text':'mine','language':'de',"
                              "'text':'Ja , sagt sie'}"));
     const char *message = test_messages();
-    CHECK_CONTAINS(message, "<Label value=\"speaker\"/></Labels>");
+    CHECK_CONTAINS(message, "<Label value=\"speaker\"/><Label value=\"AnyName\"/>");
     CHECK_CONTAINS(message, "<Choice value=\"A&amp;B\"/></Choices>");
 }
 

@@ -34,13 +34,14 @@ TEST(a_table_has_the_authors_columns_and_the_inputs_fields)
 {
     CHECK_TEXT(written(sample(), &iq_format_csv),
                "file,quote,type,speaker,cue,quote_offsets,speaker_offsets,cue_offsets,medium,"
-               "confidence,date,quote_id,nested_in,language\r\n"
+               "confidence,date,quote_id,nested_in,language,"
+               "speaker_name,speaker_kind,speaker_gender,name_confidence\r\n"
                "a.txt,\"Ja … "
                "\"\"gut\"\"\",Direct,sie,sagt,\"[[0,2],[16,21]]\",\"[[10,13]]\",\"[[5,9]]\",,0."
-               "7500,2020-03-04,0,,\r\n");
+               "7500,2020-03-04,0,,,,,,\r\n");
     const char *excel = written(sample(), &iq_format_excel);
     CHECK(g_str_has_prefix(excel, "\uFEFFfile;quote;"));
-    CHECK_CONTAINS(excel, ";0,7500;'2020-03-04;0;;\r\n");
+    CHECK_CONTAINS(excel, ";0,7500;'2020-03-04;0;;;;;;\r\n");
 }
 
 TEST(no_cell_turns_into_a_formula_or_a_date)
@@ -81,7 +82,7 @@ TEST(a_nested_quote_names_the_smallest_that_holds_it)
                       "Direct quote=6-8; Direct quote=6-8");
     g_autofree int *holders = iq_groups_holders(document->groups);
     CHECK(memcmp(holders, (int[]){-1, 0, 1, -1, 3}, sizeof(int[5])) == 0);
-    CHECK_CONTAINS(written(g_steal_pointer(&document), &iq_format_csv), ",2,1,\r\n");
+    CHECK_CONTAINS(written(g_steal_pointer(&document), &iq_format_csv), ",2,1,,,,,\r\n");
 }
 
 static IqDocument *with_long_id(void)

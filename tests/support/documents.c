@@ -49,15 +49,13 @@ void test_add_entity(IqDocument *document, const char *name, IqKind kind, IqGend
         g_array_append_vals(entity->mentions, (IqRange[]){parse_range(bound)}, 1);
 }
 
-static const IqDetail speaker_details[] = {IQ_SPEAKER_NAME, IQ_SPEAKER_KIND, IQ_SPEAKER_GENDER};
-
 void test_name_speakers(IqDocument *document, const char *speakers)
 {
     g_auto(GStrv) listed = g_strsplit(speakers, ";", -1);
     for (int g = 0; listed[g]; g++) {
-        g_auto(GStrv) fields = g_strsplit(listed[g], "/", G_N_ELEMENTS(speaker_details));
+        g_auto(GStrv) fields = g_strsplit(listed[g], "/", IQ_SPEAKER_DETAILS);
         for (int f = 0; fields[f] && !g_str_equal(listed[g], "-"); f++)
-            iq_group_take_detail(document->groups->pdata[g], speaker_details[f],
+            iq_group_take_detail(document->groups->pdata[g], iq_speaker_details[f],
                                  g_strdup(fields[f]));
     }
 }
@@ -76,9 +74,9 @@ const char *test_spell_names(const IqDocument *document)
         char *const *details = ((const IqGroup *)document->groups->pdata[g])->details;
         g_string_append_printf(text, "%s%s", g ? ";" : "",
                                details[IQ_SPEAKER_NAME] ? details[IQ_SPEAKER_NAME] : "-");
-        for (size_t f = 1; f < G_N_ELEMENTS(speaker_details); f++)
-            if (details[speaker_details[f]])
-                g_string_append_printf(text, "/%s", details[speaker_details[f]]);
+        for (size_t f = 1; f < IQ_SPEAKER_DETAILS; f++)
+            if (details[iq_speaker_details[f]])
+                g_string_append_printf(text, "/%s", details[iq_speaker_details[f]]);
     }
     for (int e = 0; document->entities && e < iq_len(document->entities); e++) {
         const IqEntity *entity = document->entities->pdata[e];

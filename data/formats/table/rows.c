@@ -62,6 +62,12 @@ static void add_name(GArray *header, GHashTable *taken, const char *prefix, cons
     iq_cells_take(header, IQ_CELL_TEXT, g_string_free(unique, FALSE));
 }
 
+/* Among the columns of a parse, the name already has its place. */
+static size_t first_speaker_column(const IqWriter *writer)
+{
+    return writer->with_details ? 1 : 0;
+}
+
 static GArray *make_header(const IqWriter *writer, const GPtrArray *parts)
 {
     GArray *header = iq_cells_new();
@@ -86,6 +92,9 @@ static GArray *make_header(const IqWriter *writer, const GPtrArray *parts)
     add_name(header, taken, "inquit_", "quote_id");
     add_name(header, taken, "inquit_", "nested_in");
     add_name(header, taken, "inquit_", IQ_LANGUAGE_KEY);
+    for (size_t c = first_speaker_column(writer); c < IQ_SPEAKER_DETAILS; c++)
+        add_name(header, taken, "inquit_", iq_detail_names[iq_speaker_details[c]]);
+    add_name(header, taken, "inquit_", IQ_NAME_CONFIDENCE_KEY);
     return header;
 }
 
@@ -127,6 +136,13 @@ static void add_fields(GArray *cells, const IqWriter *writer, GHashTable *values
     }
 }
 
+static void add_speaker(GArray *cells, const IqWriter *writer, const IqGroup *group)
+{
+    for (size_t c = first_speaker_column(writer); c < IQ_SPEAKER_DETAILS; c++)
+        add_text(cells, group->details[iq_speaker_details[c]]);
+    add_number(cells, "%.4f", group->name_confidence);
+}
+
 /* The rows stream, so the first document settles the columns. */
 static void note_field(IqWriter *writer, const IqDocument *document, const char *name, bool quiet)
 {
@@ -163,6 +179,7 @@ bool iq_rows_add(IqWriter *writer, const IqDocument *document, bool skip, IqRowW
         add_number(cells, "%.0f", g);
         add_number(cells, "%.0f", holders[g]);
         add_text(cells, document->language);
+        add_speaker(cells, writer, document->groups->pdata[g]);
         ok = write(writer, cells, document, error);
     }
     return ok;
