@@ -82,11 +82,17 @@ IqGroupMarks iq_group_marks(const IqGroup *group, GHashTable *by_name)
     return marks;
 }
 
+/* Not in tokens, as the text is cut anew when it comes back. */
+static int length_of(const IqDocument *document, IqRange tokens)
+{
+    return iq_range_size(iq_document_characters(document, tokens));
+}
+
 char *iq_longest_mention(const IqDocument *document, const GArray *mentions)
 {
     IqRange longest = iq_range_at(mentions, 0);
     for (int m = 1; m < iq_len(mentions); m++)
-        if (iq_range_size(iq_range_at(mentions, m)) > iq_range_size(longest))
+        if (length_of(document, iq_range_at(mentions, m)) > length_of(document, longest))
             longest = iq_range_at(mentions, m);
     g_autofree char *text = iq_document_substring(document, longest);
     GString *name = g_string_new(NULL);

@@ -150,10 +150,11 @@ static bool describe_mention(const StandoffNames *names, Mention *mention, const
     if (item->kind == STANDOFF_ATTRIBUTE)
         return is_called(names, item->label, IQ_GENDER_MARK) &&
                iq_gender_parse(item->text, &mention->gender, NULL);
-    if (!g_str_has_prefix(item->text, IQ_NAME_NOTE) || !item->text[strlen(IQ_NAME_NOTE)])
-        return false;
-    mention->name = item->text + strlen(IQ_NAME_NOTE);
-    return true;
+    bool names_it =
+        g_str_has_prefix(item->text, IQ_NAME_NOTE) && !g_str_equal(item->text, IQ_NAME_NOTE);
+    if (names_it)
+        mention->name = item->text + strlen(IQ_NAME_NOTE);
+    return names_it;
 }
 
 static bool describe_speaker(const StandoffNames *names, Speaker *speaker, const StandoffItem *item)

@@ -60,6 +60,15 @@ TEST(names_survive_json_brat_and_label_studio)
     check_holds_sample(test_write("export.json", accepted->str));
 }
 
+TEST(a_name_does_not_depend_on_how_its_text_is_cut)
+{
+    IqDocument *document = test_document("a", "Kalifornien ( K+K )", "");
+    test_add_entity(document, "Kalifornien", IQ_OTHER_KIND, IQ_NO_GENDER, "0-1,2-3");
+    write_to("brat", &iq_format_brat, document);
+    g_autoptr(GPtrArray) corpus = OK(iq_corpus_load("brat", ERROR));
+    CHECK_CONTAINS(test_spell_names(corpus->pdata[0]), "Kalifornien/other/=0-1,2-");
+}
+
 TEST(names_survive_the_way_between_ranks)
 {
     g_autoptr(IqDocument) sent = sample(), received = iq_document_copy_text(sent);
