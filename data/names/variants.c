@@ -95,11 +95,11 @@ static bool is_same_word(GStrv shorter, int i, GStrv fuller, int j)
 
 static bool shortens_person(GStrv shorter, GStrv fuller)
 {
-    int i = 0, last = (int)g_strv_length(shorter) - 1;
-    for (int j = 0; shorter[i] && fuller[j]; j++)
+    int i = 0, last = (int)g_strv_length(shorter) - 1, end = (int)g_strv_length(fuller);
+    for (int j = 0; i <= last && j < end; j++)
         i += is_same_word(shorter, i, fuller, j);
-    return !shorter[i] && (is_same_word(shorter, 0, fuller, 0) ||
-                           is_same_word(shorter, last, fuller, (int)g_strv_length(fuller) - 1));
+    return i > last &&
+           (is_same_word(shorter, 0, fuller, 0) || is_same_word(shorter, last, fuller, end - 1));
 }
 
 static bool is_prefix(GStrv words, GStrv fuller, IqKind kind)

@@ -11,7 +11,7 @@ function showTotals() {
     [hasNames ? "named speakers" : "speakers, by their words", spellNumber(ranking.length)],
     [hasNames ? "without a name" : "without a speaker", percent(all - named, all)],
   ];
-  if (told) totals.push([`by women, of ${spellNumber(told)} whose text tells a gender`, percent(genders.get("female") ?? 0, told)]);
+  if (told) totals.push([`by women, of ${spellNumber(told)} quotations with a known gender`, percent(genders.get("female") ?? 0, told)]);
   $("totals").append(...totals.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
   const nested = counts?.nested ?? groups.length - facts.length;
   $("note").textContent = [

@@ -15,13 +15,14 @@ const TYPES = {
 };
 
 const explain = (type) => TYPES[type.toLowerCase().replace(/[^a-z]/g, "")] ?? [];
-const placeOf = (source) => [source.values.get(source.outletField), source.date].filter(Boolean).join(" · ");
+const placeOf = (source) => [source.values.get(source.outletField), source.date].filter(Boolean);
 
 function drawWho(group) {
   const words = partOf(group, speakerRole);
   const name = group.speaker?.name;
   const who = paint(element("div", "who", name ?? element("small", "", words ? "no name" : "no speaker")), colourOf(name));
   if (words && words.toLowerCase() !== name?.toLowerCase()) who.append(element("small", "", element("i", "", words)));
+  who.title = name ?? words;
   return who;
 }
 
@@ -39,7 +40,7 @@ function drawRow(group) {
   const type = element("td", "", ...pieces.flatMap((piece) => [piece, element("wbr", "")]));
   type.title = explain(group.type)[0] ?? "";
   if (group.percent !== undefined) type.append(element("small", "", `${group.percent}% sure`));
-  const place = element("td", "", clipped("span", group.source.title), element("small", "", placeOf(group.source)));
+  const place = element("td", "", clipped("span", group.source.title), ...placeOf(group.source).map((text) => clipped("small", text)));
   const line = row("td", [drawWho(group), drawQuote(group), type, place]);
   return onChoice(line, () => {
     $("rows").querySelector("[aria-current]")?.removeAttribute("aria-current");

@@ -115,7 +115,8 @@ function countWithoutField(found, everyone, series, measure) {
 
 // Shares are those of `everyone`, so that choosing one speaker does not make theirs 100%.
 function showChart(found, everyone) {
-  const [field, series, measure] = ["field", "series", "measure"].map((id) => $(id).value);
+  const [field, wanted, measure] = ["field", "series", "measure"].map((id) => $(id).value);
+  const series = chosen.speaker && wanted !== "types" ? "speakers" : wanted; // who has one gender and kind
   const inShares = $("shares").checked;
   const { names, lines } = field
     ? countByField(found, everyone, field, series, measure)
@@ -132,8 +133,9 @@ function showChart(found, everyone) {
     node.setAttribute("aria-current", line.name === chosen.value);
     return onChoice(node, () => choose("value", line.name));
   };
+  const heads = names.map((name) => Object.assign(element("th", "", name), { title: name }));
   $("chart").classList.toggle("single", names.length === 1);
-  $("chart-columns").replaceChildren(row("th", [field, ...names, ...(field ? [element("th", "number", "all")] : [])]));
+  $("chart-columns").replaceChildren(row("th", [field, ...heads, ...(field ? [element("th", "number", "all")] : [])]));
   showInSteps(lines, BARS_AT_ONCE, $("bars"), $("more-bars"), draw);
 }
 

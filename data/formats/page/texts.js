@@ -1,6 +1,6 @@
 // The texts, in which a quotation has its speaker's colour, and opens with their name.
 
-const TEXTS_AT_ONCE = 20;
+const TEXTS_AT_ONCE = 12;
 // A novel is drawn a piece at a time.
 const STRETCHES_AT_ONCE = 3000;
 
@@ -115,7 +115,7 @@ function drawDocument(source) {
   const isShown = ([name, value]) => !value || value.startsWith(source.date) || [source.titleField, source.outletField].includes(name);
   const others = source.fields.filter((field) => !isShown(field)).map((field) => field.join(": "));
   if (source.titleField) others.push(source.name);
-  const place = placeOf(source);
+  const place = placeOf(source).join(" · ");
   const line = element("p", "fields", element("b", "", place), place && others.length ? " · " : "", others.join(" · "));
   return element("article", "", element("h3", "", source.title), line, highlight(source, source.groups));
 }
