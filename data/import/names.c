@@ -182,9 +182,9 @@ bool standoff_names_read(StandoffNames *names, const StandoffItem *item)
 {
     if (item->kind == STANDOFF_RELATION || item->kind == STANDOFF_EQUIVALENCE)
         return join(names, item);
-    bool describes = item->kind == STANDOFF_ATTRIBUTE || item->kind == STANDOFF_NOTE;
-    const StandoffItem *target =
-        describes && item->text ? standoff_follow(names->standoff, item, 0) : NULL;
+    if ((item->kind != STANDOFF_ATTRIBUTE && item->kind != STANDOFF_NOTE) || !item->text)
+        return false;
+    const StandoffItem *target = standoff_follow(names->standoff, item, 0);
     Mention *mention = g_hash_table_lookup(names->by_span, target);
     if (mention)
         return describe_mention(names, mention, item);
