@@ -39,4 +39,4 @@ void iq_cast_clear(IqCast *cast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqCast, iq_cast_clear)
 
 /* Whether anyone has looked for the names of its speakers. */
-bool iq_document_has_names(const IqDocument *document);
+bool iq_names_were_sought(const IqDocument *document);
