@@ -88,7 +88,7 @@ static bool add_document(Reading *reading, const IqDocument *document, GError **
     }
     if (!reading->first_fields)
         reading->first_fields = list_fields(document);
-    bool has_names = iq_names_were_sought(document);
+    bool has_names = iq_document_has_names(document);
     reading->with_names += has_names;
     reading->unsought += !has_names && document->groups->len > 0;
     iq_headcount_add(reading->table->headcount, document, values);

@@ -38,6 +38,16 @@ static inline float *iq_floats(const GArray *array)
     return (float *)(void *)array->data;
 }
 
+/* The index of the first of the greatest. */
+static inline int iq_argmax(const float *values, int count)
+{
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        if (values[i] > values[best])
+            best = i;
+    return best;
+}
+
 /* For qsort and its kin: negative, zero or positive, without overflow. */
 #define iq_compare(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -137,7 +137,7 @@ static void audit_names(GPtrArray *const *splits, int count,
         g_warning("%d %s; the first is in %s", finding.count, fault, finding.origin);
 }
 
-void iq_audit(GPtrArray *const *splits, int count, IqAuditOptions options)
+static void audit_groups(GPtrArray *const *splits, int count, IqAuditOptions options)
 {
     Finding misaligned = {0}, too_long = {0};
     g_autoptr(cJSON) train = iq_census(splits[0]);
@@ -163,6 +163,12 @@ void iq_audit(GPtrArray *const *splits, int count, IqAuditOptions options)
                   "is in %s",
                   too_long.count, options.window, options.tokenizer ? "pieces" : "tokens",
                   too_long.origin);
+}
+
+void iq_audit(GPtrArray *const *splits, int count, IqAuditOptions options)
+{
+    if (!options.has_only_names)
+        audit_groups(splits, count, options);
     audit_names(splits, count, count_unlisted_speakers,
                 "groups have a speaker_name that no entity of their document has");
     audit_names(splits, count, count_repeated_names,

@@ -7,6 +7,7 @@
 typedef struct {
     int window;
     const IqTokenizer *tokenizer; /* whose pieces fill the window; NULL for whole tokens */
+    bool has_only_names;          /* its groups teach nothing else */
 } IqAuditOptions;
 
 /* The first of the corpora is for training. Any other may be NULL. */

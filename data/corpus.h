@@ -14,8 +14,8 @@ GPtrArray *iq_corpus_read(const char *const *paths, IqImportOptions options, GEr
 /* The same with a label map or NULL, and no other option. */
 GPtrArray *iq_corpus_load_all(const char *const *paths, const cJSON *labels, GError **error);
 GPtrArray *iq_corpus_load(const char *path, GError **error);
-/* Reads whatever `predict` takes, and drops any groups. */
-GPtrArray *iq_corpus_read_texts(const char *path, GError **error);
+/* Reads whatever `predict` takes, without any groups. `language` may be NULL. */
+GPtrArray *iq_corpus_read_texts(const char *path, const char *language, GError **error);
 /* Each document must have a name of its own, and be annotated or at least have entities. */
 bool iq_corpus_check(const GPtrArray *corpus, GError **error);
 gint64 iq_corpus_tokens(const GPtrArray *corpus);

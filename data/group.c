@@ -63,6 +63,7 @@ IqGroup *iq_group_new_like(const IqGroup *group)
     IqGroup *copy = iq_group_new(group->type, group->medium);
     copy->confidence = group->confidence;
     copy->name_confidence = group->name_confidence;
+    copy->name_mention = group->name_mention;
     for (IqDetail detail = 0; detail < IQ_DETAILS; detail++)
         copy->details[detail] = g_strdup(group->details[detail]);
     return copy;

@@ -43,6 +43,7 @@ typedef struct {
     GArray *parts;             /* IqPart: the quote, then the roles by name */
     char *details[IQ_DETAILS]; /* NULL where nobody has looked, and "" where there is none */
     double name_confidence;    /* negative where there is none */
+    IqRange name_mention;      /* while a model predicts: tokens that spell the name, if any */
 } IqGroup;
 
 /* Labels need not be interned yet; NULL means none. */

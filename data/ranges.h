@@ -26,6 +26,16 @@ static inline IqRange iq_range_intersect(IqRange a, IqRange b)
     return (IqRange){MAX(a.begin, b.begin), MIN(a.end, b.end)};
 }
 
+static inline bool iq_range_meets(IqRange a, IqRange b)
+{
+    return iq_range_size(iq_range_intersect(a, b)) > 0;
+}
+
+static inline IqRange iq_range_shift(IqRange range, int shift)
+{
+    return (IqRange){range.begin + shift, range.end + shift};
+}
+
 GArray *iq_ranges_new(void);
 /* Adding an empty range does nothing. */
 void iq_ranges_add(GArray *ranges, IqRange range);

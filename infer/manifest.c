@@ -44,6 +44,7 @@ static bool read_json(IqManifest *manifest, const cJSON *json, GError **error)
         return iq_fail_input(error, "this version of inquit has no method \"%s\"", method);
     manifest->inventory = cJSON_Duplicate(iq_json_get(json, "inventory"), true);
     manifest->encoder = g_strdup(iq_json_string(json, "encoder", NULL));
+    manifest->has_names = iq_json_bool(json, "names", false);
     IqKeyBinding bindings[] = {{iq_settings_keys, &manifest->settings}, {NULL}};
     return (manifest->scheme = iq_scheme_from_json(iq_json_get(json, "scheme"), error)) &&
            iq_keys_read(bindings, iq_json_get(json, "settings"), error) &&
@@ -75,6 +76,8 @@ bool iq_manifest_save(const IqManifest *manifest, const char *folder, GError **e
         iq_labels_write(json, "languages", manifest->languages);
     if (manifest->outputs)
         iq_labels_write(json, "outputs", manifest->outputs);
+    if (manifest->has_names)
+        cJSON_AddTrueToObject(json, "names");
     cJSON_AddItemToObject(json, "scheme", iq_scheme_to_json(manifest->scheme));
     cJSON_AddItemToObject(json, "settings", iq_keys_write(bindings));
     if (manifest->inventory)

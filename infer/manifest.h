@@ -6,7 +6,7 @@
 #include "infer/method.h"
 
 enum {
-    IQ_MODEL_FORMAT = 2, /* 1 had no outputs and no languages */
+    IQ_MODEL_FORMAT = 2, /* 1 had no outputs, languages or names */
     IQ_MAX_OUTPUTS = 32
 };
 
@@ -21,11 +21,13 @@ struct IqManifest {
     char *encoder;    /* NAME@COMMIT if the folder holds only a head, else NULL */
     /* Interned names. Either list may be NULL: for the main outputs alone, and for unknown. */
     GPtrArray *outputs, *languages;
+    bool has_names;
 };
 
 struct IqAncestry {
     const IqManifest *manifest;
-    IqCounterparts kin; /* the ancestor's label that each new one starts from */
+    IqCounterparts kin;                 /* the ancestor's label that each new one starts from */
+    bool keeps_quotations, keeps_names; /* no corpus teaches those heads */
 };
 
 /* A folder without the file gives default settings and no method. */

@@ -32,6 +32,7 @@ typedef struct {
     bool runs_on_engine;    /* it predicts on a CPU without libtorch */
     bool inherits_labels;   /* a label that its ancestor lacks starts from its kin, not at random */
     bool heeds_supervision; /* else it learns only from corpora that annotate all its labels */
+    bool learns_names;
 
     /* Optional: what the head's shape depends on in a training corpus, beside the scheme. */
     cJSON *(*take_inventory)(const IqSettings *settings, const GPtrArray *corpus);

@@ -101,14 +101,14 @@ IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, in
                                                                      : NULL;
 }
 
-IqModel *iq_model_inherit(IqSource *source, IqManifest manifest, IqCounterparts kin, int device,
-                          GError **error)
+IqModel *iq_model_inherit(IqSource *source, IqManifest manifest, const IqAncestry *ancestry,
+                          int device, GError **error)
 {
     g_autoptr(IqModel) model = g_new0(IqModel, 1);
     model->manifest = manifest;
     if (!iq_source_fetch_weights(source, manifest.method, error))
         return NULL;
-    Origin origin = {iq_source_network(source), source->own, &(IqAncestry){&source->manifest, kin}};
+    Origin origin = {iq_source_network(source), source->own, ancestry};
     return build_for_training(model, source, origin, device, error) ? g_steal_pointer(&model)
                                                                     : NULL;
 }

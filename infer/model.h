@@ -21,9 +21,9 @@ struct IqModel {
 IqModel *iq_model_new(const char *name, IqManifest manifest, bool pretrained, int device,
                       GError **error);
 /* A model to be trained, which starts from all the weights of a trained source, and takes its
- * tokenizer. It takes what `manifest` holds, whose labels have their `kin` among the source's. */
-IqModel *iq_model_inherit(IqSource *source, IqManifest manifest, IqCounterparts kin, int device,
-                          GError **error);
+ * tokenizer. It takes what `manifest` holds. The `ancestry` has the source's manifest. */
+IqModel *iq_model_inherit(IqSource *source, IqManifest manifest, const IqAncestry *ancestry,
+                          int device, GError **error);
 /* Opens the source of a trained model, without its weights. `name` is any that iq_model_files_find
  * takes, and may end in #OUTPUTS to choose those. */
 bool iq_trained_source_open(IqSource *source, const char *name, GError **error);

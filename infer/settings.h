@@ -36,7 +36,7 @@ typedef struct {
     } encoder;
     struct {
         int width, heads;
-    } spans;
+    } spans, names;
     struct {
         bool lemmas, pos, non_finite_verb, punctuation;
     } tagger;
@@ -44,7 +44,7 @@ typedef struct {
         IqEngine engine;
         const char *outputs;
         int beams, window, batch_pieces;
-        double length_penalty, length_limit, threshold;
+        double length_penalty, length_limit, threshold, name_threshold;
     } decode;
 } IqSettings;
 

@@ -9,6 +9,7 @@ struct IqSupervision {
      * The empty type or medium is listed if the corpus gives none, where others do. */
     IqScheme *unknown;
     const IqManifest *teacher; /* whose labels the lessons have; NULL for gold groups */
+    bool has_only_names;       /* its groups only show where speakers are to be named */
 };
 
 /* `supervision` may be NULL. */

@@ -22,8 +22,7 @@ IqMerger *iq_merger_new(void)
 
 static IqGroup *clip(const IqGroup *group, IqRange range)
 {
-    IqGroup *clipped = iq_group_new(group->type, group->medium);
-    clipped->confidence = group->confidence;
+    IqGroup *clipped = iq_group_new_like(group);
     iq_group_add_within(clipped, group, range);
     return clipped;
 }

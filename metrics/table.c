@@ -87,7 +87,7 @@ static void append_heading(GString *table, Heading heading, int width)
 {
     if (table->len > 0)
         g_string_append_c(table, '\n');
-    append_label(table, heading.title, width);
+    iq_append_label(table, heading.title, width);
     g_autofree char *rule = g_strnfill(width + 2, '-');
     g_string_append_printf(table, "%s\n|%s|%s\n", heading.columns, rule, heading.rule);
 }
@@ -105,7 +105,6 @@ static int widest_label(Heading heading, const char *const *labels, int count)
 /* In fractions, as the tagger's paper gives them. */
 static void append_tokens(GString *table, IqTokenScores scores)
 {
-    iq_append_label(table, name, 6);
     g_string_append_printf(table, " %8.3f | %9.3f | %6.3f | %5.3f | %6.3f | %23.3f |\n",
                            scores.accuracy, scores.precision, scores.recall, scores.f1,
                            scores.pr_auc, scores.all_reported_f1);
@@ -128,12 +127,11 @@ char *iq_scores_table(const char *const *names, IqScores *const *scores, int cou
     GString *table = g_string_new(NULL);
     append_heading(table, heading, width);
     for (int i = 0; i < count; i++) {
-        iq_append_label(table, names[i], 5);
-        append_figures(table, scores[i]->official.quote, 7);
-        append_figures(table, scores[i]->official.roles, 7);
-        append_figures(table, scores[i]->official.joint, 7);
-        append_figures(table, scores[i]->type, 7);
-        g_string_append_c(table, '\n');
+        iq_append_label(table, names[i], width);
+        if (of_tokens)
+            append_tokens(table, scores[i]->tokens);
+        else
+            append_split(table, scores[i]);
     }
     return g_string_free(table, FALSE);
 }
@@ -144,11 +142,8 @@ enum {
 
 static void append_section(GString *table, const char *title)
 {
-    if (table->len > 0)
-        g_string_append_c(table, '\n');
-    iq_append_label(table, title, LABEL_WIDTH);
-    g_autofree char *rule = g_strnfill(LABEL_WIDTH + 2, '-');
-    g_string_append_printf(table, "     P |     R |    F1 |\n|%s|------:|------:|------:|\n", rule);
+    append_heading(table, (Heading){title, "     P |     R |    F1 |", "------:|------:|------:|"},
+                   LABEL_WIDTH);
 }
 
 static gboolean append_row(void *label, void *tally, void *table)
@@ -181,7 +176,7 @@ char *iq_scores_breakdown(const IqScores *scores)
     if (scores->tokens.count > 0) {
         int width = widest_label(tokens_heading, NULL, 0);
         append_heading(table, tokens_heading, width);
-        append_label(table, "all", width);
+        iq_append_label(table, "all", width);
         append_tokens(table, scores->tokens);
     }
     append_spans(table, "Official score (macro average)", scores->official);

@@ -38,6 +38,25 @@ Tensor iq_look_up(Scope *outer, Tensor table, const GArray *indices, int device)
     return atg_index_select(outer, table, 0, iq_ints_tensor(s, indices, device));
 }
 
+Tensor iq_average_rows(Scope *outer, Tensor table, const GArray *rows, const GArray *owners,
+                       int device)
+{
+    SCOPE(s);
+    g_autoptr(GArray) sizes = iq_floats_new(iq_ints(owners)[owners->len - 1] + 1);
+    for (int r = 0; r < iq_len(owners); r++)
+        iq_floats(sizes)[iq_ints(owners)[r]]++;
+    Tensor sums = atg_segment_sum(s, iq_look_up(s, table, rows, device),
+                                  iq_ints_tensor(s, owners, device), iq_len(sizes));
+    return atg_div(outer, sums, iq_floats_tensor(s, sizes, 1, device));
+}
+
+Tensor iq_add_weighted(Scope *outer, Tensor sum, double weight, Tensor term)
+{
+    SCOPE(s);
+    Tensor share = atg_mul_scalar(s, term, weight);
+    return at_defined(sum) ? atg_add(outer, sum, share) : at_keep(outer, share);
+}
+
 static AtLstm load_direction(IqLoader *loader, const char *path, int width)
 {
     int state = width / 2, gates = 4 * state;

@@ -238,7 +238,7 @@ Tensor iq_loader_add(IqLoader *loader, const char *name, Tensor value)
         return NO_TENSOR;
     SCOPE(s);
     Tensor placed = atg_to_device(s, value, loader->parameters->device);
-    Tensor leaf = at_parameter(s, placed, loader->learning != IQ_FROZEN);
+    Tensor leaf = at_parameter(s, placed, iq_learns(loader->learning));
     IqParameter parameter = {g_strdup(name), at_keep(&loader->parameters->scope, leaf),
                              loader->learning};
     g_array_append_val(loader->parameters->list, parameter);

@@ -7,8 +7,14 @@
 typedef enum {
     IQ_LEARNS,
     IQ_LEARNS_SLOWLY, /* at the rate for a pretrained encoder */
-    IQ_FROZEN
+    IQ_FROZEN,        /* a pretrained encoder's, which a model need not store */
+    IQ_KEPT           /* an ancestor's head, which nothing teaches now */
 } IqLearning;
+
+static inline bool iq_learns(IqLearning learning)
+{
+    return learning < IQ_FROZEN;
+}
 
 typedef struct {
     char *name;

@@ -136,7 +136,7 @@ def write_splits(corpus: Corpus, folder: Path, language: str) -> None:
     for split, document in corpus:
         listed = document.get("annotations", [])
         listed.sort(key=lambda group: group["quote"]["spans"][0]["begin"])
-        splits[split].append(json.dumps(document | {"language": language}, ensure_ascii=False))
+        splits[split].append(json.dumps({"language": language} | document, ensure_ascii=False))
         groups[split] += len(listed)
     folder.mkdir(parents=True, exist_ok=True)
     for split, documents in sorted(splits.items()):

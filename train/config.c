@@ -43,6 +43,9 @@ static const IqKey keys[] = {
      "The share of the training documents that also come as a variant: with a nested or adjacent "
      "quotation, with symbols, or without marks",
      0, 1},
+    {"data.teaches", IQ_KEY_CHOICE, FIELD(teaches), "\"all\"",
+     "`all` that it has, or only `names`: then its groups may be a model's, or few, or none",
+     .choices = iq_teaches_names},
     {"data.folds", IQ_KEY_INT, FIELD(folds), "null",
      "Also cross-validate on the training split, in so many folds", 2, MAX_FOLDS},
     {"corpora", IQ_KEY_JSON, FIELD(corpora), "null",
@@ -192,7 +195,8 @@ GArray *iq_config_corpora(const IqConfig *config)
                               .language = config->language,
                               .weight = 1,
                               .augment = config->augment,
-                              .excerpts = IQ_UNSET};
+                              .excerpts = IQ_UNSET,
+                              .teaches = config->teaches};
     memcpy(unnamed.splits, config->data, sizeof unnamed.splits);
     if (config->data[IQ_TRAIN])
         g_array_prepend_val(corpora, unnamed);

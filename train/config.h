@@ -18,6 +18,7 @@ typedef struct {
     const char *model, *output, *cache, *scheme, *labels;
     const char *data[IQ_SPLITS], *language;
     double augment;
+    IqTeaches teaches;
     int folds;
     const char *corpora; /* JSON */
     int method;          /* an index into iq_methods */

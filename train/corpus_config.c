@@ -10,6 +10,8 @@ enum {
     MAX_WEIGHT = 100
 };
 
+const char *const iq_teaches_names[] = {"all", "names", NULL};
+
 static const IqKey keys[] = {
     {"train", IQ_KEY_STRING, FIELD(splits[IQ_TRAIN]), "null",
      "The training split; with a `teacher`, any input of `predict`. Required"},
@@ -25,6 +27,8 @@ static const IqKey keys[] = {
      "The name of the output layers that it trains; by default `decode.outputs`, or else `main`"},
     {"teacher", IQ_KEY_STRING, FIELD(teacher), "null",
      "A trained model, whose probabilities take the place of the training split's groups"},
+    {"teaches", IQ_KEY_CHOICE, FIELD(teaches), "\"all\"", "As `data.teaches`",
+     .choices = iq_teaches_names},
     {"augment", IQ_KEY_NUMBER, FIELD(augment), "0",
      "The share of the training documents that also come as a variant: with a nested or adjacent "
      "quotation, with symbols, or without marks",
@@ -87,6 +91,9 @@ static bool check_corpus(const IqCorpusConfig *corpus, GError **error)
     const char *train = corpus->splits[IQ_TRAIN];
     return check_name(corpus->name, error) && check_name(corpus->outputs, error) &&
            iq_language_check(corpus->language, error) &&
+           (!corpus->teacher || corpus->teaches == IQ_TEACHES_ALL ||
+            iq_fail_input(error,
+                          "a \"teacher\" teaches no names; give its predictions as \"train\"")) &&
            ((train && *train) || iq_fail_input(error, "\"train\" is required"));
 }
 

@@ -5,6 +5,13 @@
 
 #define IQ_CORPORA_PREFIX "corpora."
 
+typedef enum {
+    IQ_TEACHES_ALL,
+    IQ_TEACHES_NAMES
+} IqTeaches;
+
+extern const char *const iq_teaches_names[];
+
 /* All strings are interned. */
 typedef struct {
     const char *name; /* NULL for the corpus of the keys `data` */
@@ -12,6 +19,7 @@ typedef struct {
     const char *labels, *language, *outputs, *teacher;
     double weight, augment;
     int excerpts;
+    IqTeaches teaches;
 } IqCorpusConfig;
 
 /* From the key's JSON text, or NULL, to an array of IqCorpusConfig; and back, with every value. */

@@ -177,10 +177,10 @@ static GPtrArray *list_languages(const Curriculum *plan)
     return languages->len > 0 ? g_steal_pointer(&languages) : NULL;
 }
 
-bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
-                        const IqManifest *ancestor, GError **error)
+/* All `datasets` teach quotations. */
+static bool plan_quotations(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
+                            const IqManifest *ancestor, GError **error)
 {
-    *manifest = (IqManifest){iq_methods[config->method], .settings = config->settings};
     g_autoptr(cJSON) given = cJSON_Parse(config->scheme);
     if (given && !(manifest->scheme = iq_scheme_from_json(given, error)))
         return iq_fail_at(error, "\"scheme\": ");
@@ -199,13 +199,72 @@ bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtr
     return true;
 }
 
+static GPtrArray *copy_labels(const GPtrArray *labels)
+{
+    GPtrArray *copy = labels ? g_ptr_array_new() : NULL;
+    add_all(copy, labels);
+    return copy;
+}
+
+/* The encoder must then stay as it is, too. */
+static bool keep_quotations(IqManifest *manifest, const IqManifest *ancestor, GError **error)
+{
+    if (!ancestor)
+        return iq_fail_input(error, "no corpus teaches quotations, so they must be inherited from "
+                                    "a trained model, with --from or \"inherit\"");
+    g_message("only names are trained; the model's quotations stay as they are");
+    g_autoptr(cJSON) scheme = iq_scheme_to_json(ancestor->scheme);
+    manifest->settings.encoder.frozen_layers = IQ_UNSET;
+    manifest->settings.encoder.train_embeddings = false;
+    manifest->outputs = copy_labels(ancestor->outputs);
+    manifest->languages = copy_labels(ancestor->languages);
+    return (manifest->scheme = iq_scheme_from_json(scheme, error)) != NULL;
+}
+
+static bool plan_names(IqManifest *manifest, const GPtrArray *datasets, const IqManifest *ancestor,
+                       GError **error)
+{
+    const IqMethod *method = manifest->method;
+    bool are_taught = iq_datasets_teach_names(datasets),
+         are_known = ancestor && ancestor->has_names;
+    manifest->has_names = method->learns_names && (are_taught || are_known);
+    if (are_taught && !method->learns_names)
+        g_warning("the method %s learns no names, and passes over the corpus's", method->name);
+    if (are_known && !are_taught)
+        g_message("no corpus has names, so the model's heads for them stay as they are");
+    for (int c = 0; c < iq_len(datasets); c++) {
+        IqDataset *dataset = iq_dataset_at(datasets, c);
+        if (!iq_dataset_has_only_names(dataset))
+            continue;
+        if (!method->learns_names)
+            return iq_fail_input(error, "%s teaches only names, which only the method spans learns",
+                                 dataset->config.splits[IQ_TRAIN]);
+        iq_scheme_free(dataset->supervision.unknown);
+        dataset->supervision = (IqSupervision){.unknown = iq_scheme_new(), .has_only_names = true};
+    }
+    return true;
+}
+
+bool iq_curriculum_plan(IqManifest *manifest, const IqConfig *config, const GPtrArray *datasets,
+                        const IqManifest *ancestor, GError **error)
+{
+    *manifest = (IqManifest){iq_methods[config->method], .settings = config->settings};
+    g_autoptr(GPtrArray) quoting = g_ptr_array_new();
+    for (int c = 0; c < iq_len(datasets); c++)
+        if (!iq_dataset_has_only_names(iq_dataset_at(datasets, c)))
+            g_ptr_array_add(quoting, datasets->pdata[c]);
+    return plan_names(manifest, datasets, ancestor, error) &&
+           (quoting->len > 0 ? plan_quotations(manifest, config, quoting, ancestor, error)
+                             : keep_quotations(manifest, ancestor, error));
+}
+
 /* Those that teach these `outputs`, or for NULL all. */
 static GPtrArray *list_documents(const GPtrArray *datasets, const char *outputs)
 {
     GPtrArray *documents = g_ptr_array_new();
     for (int c = 0; c < iq_len(datasets); c++) {
         const IqDataset *dataset = iq_dataset_at(datasets, c);
-        if (!outputs || dataset->config.outputs == outputs)
+        if (!iq_dataset_has_only_names(dataset) && (!outputs || dataset->config.outputs == outputs))
             g_ptr_array_extend(documents, dataset->splits[IQ_TRAIN], NULL, NULL);
     }
     return documents;
@@ -215,7 +274,7 @@ void iq_curriculum_take_inventory(IqManifest *manifest, const GPtrArray *dataset
                                   const IqAncestry *ancestry)
 {
     const IqMethod *method = manifest->method;
-    if (ancestry && !method->widen_inventory) {
+    if (ancestry && (ancestry->keeps_quotations || !method->widen_inventory)) {
         manifest->inventory = cJSON_Duplicate(ancestry->manifest->inventory, true);
         return;
     }

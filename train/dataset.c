@@ -100,6 +100,25 @@ static bool read_teacher(IqDataset *dataset, const IqConfig *config, GError **er
                          method->name, own->name);
 }
 
+/* A document without the key "annotations" must not teach that it has no quotations. */
+static bool settle_teaching(IqDataset *dataset, GError **error)
+{
+    const GPtrArray *train = dataset->read[IQ_TRAIN];
+    const IqDocument *bare = NULL;
+    bool has_annotated = false;
+    for (int d = iq_len(train) - 1; d >= 0; d--) {
+        const IqDocument *document = train->pdata[d];
+        has_annotated |= document->annotated;
+        bare = document->annotated ? bare : document;
+    }
+    if (dataset->config.teacher || !bare)
+        return true;
+    if (!has_annotated)
+        dataset->config.teaches = IQ_TEACHES_NAMES;
+    return iq_dataset_has_only_names(dataset) ||
+           iq_fail_input(error, "%s: \"annotations\" is missing", bare->origin);
+}
+
 static bool read_dataset(IqDataset *dataset, const IqConfig *config, GError **error)
 {
     if (dataset->config.teacher && !read_teacher(dataset, config, error))
@@ -111,7 +130,7 @@ static bool read_dataset(IqDataset *dataset, const IqConfig *config, GError **er
     for (IqSplit split = IQ_TRAIN; split < IQ_SPLITS; split++)
         if (!read_split(dataset, split, options, error))
             return false;
-    return check_label_map(dataset, options, error);
+    return check_label_map(dataset, options, error) && settle_teaching(dataset, error);
 }
 
 GPtrArray *iq_datasets_load(const IqConfig *config, GError **error)
@@ -190,12 +209,36 @@ static void cut_excerpts(IqDataset *dataset)
     replace_split(dataset, IQ_TRAIN, excerpts);
 }
 
+static bool has_names(const GPtrArray *corpus)
+{
+    for (int d = 0; d < iq_len(corpus); d++) {
+        const GPtrArray *entities = ((const IqDocument *)corpus->pdata[d])->entities;
+        if (entities && entities->len > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Fails if a split has nothing of what the dataset teaches. */
+static bool check_split(const IqDataset *dataset, IqSplit split, GError **error)
+{
+    const GPtrArray *corpus = dataset->splits[split];
+    bool wants_names = iq_dataset_has_only_names(dataset);
+    if (wants_names ? has_names(corpus) : iq_corpus_groups(corpus) > 0)
+        return true;
+    const char *what = wants_names ? "name" : "group";
+    if (split == IQ_DEV)
+        return iq_fail_input(
+            error, "the %u dev documents have no %s to compare models by; name another dev split",
+            corpus->len, what);
+    return iq_fail_input(error, "there is no %s to learn from in the %u training documents%s%s",
+                         what, corpus->len, dataset->config.labels ? ", after the label map" : "",
+                         has_names(corpus) ? "; for its names alone, set \"teaches\"" : "");
+}
+
 static bool check_groups(const IqDataset *dataset, GError **error)
 {
-    const GPtrArray *train = dataset->splits[IQ_TRAIN];
-    return dataset->config.teacher || iq_corpus_groups(train) > 0 ||
-           iq_fail_input(error, "there is no group to learn from in the %u training documents%s",
-                         train->len, dataset->config.labels ? ", after the label map" : "");
+    return dataset->config.teacher || check_split(dataset, IQ_TRAIN, error);
 }
 
 static bool deal(IqDataset *dataset, const IqConfig *config, int fold, GError **error)
@@ -210,12 +253,8 @@ static bool deal(IqDataset *dataset, const IqConfig *config, int fold, GError **
         (is_folded && !set_fold_aside(dataset, fold, config->folds, error)) ||
         (dataset->holds_out && !hold_out(dataset, error)) || !check_groups(dataset, error))
         return false;
-    const GPtrArray *dev = dataset->splits[IQ_DEV];
-    if (config->inherit && dev && iq_corpus_groups(dev) == 0)
-        return iq_fail_input(
-            error,
-            "the %u dev documents have no group to compare models by; name another dev split",
-            dev->len);
+    if (config->inherit && dataset->splits[IQ_DEV] && !check_split(dataset, IQ_DEV, error))
+        return false;
     if (dataset->config.augment > 0)
         add_variants(dataset);
     if (dataset->config.excerpts != IQ_UNSET)
@@ -239,6 +278,30 @@ bool iq_datasets_have(const GPtrArray *datasets, IqSplit split)
         if (iq_dataset_at(datasets, c)->splits[split])
             return true;
     return false;
+}
+
+bool iq_datasets_teach_quotations(const GPtrArray *datasets)
+{
+    for (int c = 0; c < iq_len(datasets); c++)
+        if (!iq_dataset_has_only_names(iq_dataset_at(datasets, c)))
+            return true;
+    return false;
+}
+
+bool iq_datasets_teach_names(const GPtrArray *datasets)
+{
+    for (int c = 0; c < iq_len(datasets); c++)
+        if (has_names(iq_dataset_at(datasets, c)->splits[IQ_TRAIN]))
+            return true;
+    return false;
+}
+
+double iq_dataset_merit(const IqDataset *dataset, const IqScores *scores, double f1)
+{
+    double names = iq_names_f1(&scores->names);
+    return iq_dataset_has_only_names(dataset)     ? names
+           : has_names(dataset->splits[IQ_TRAIN]) ? (f1 + names) / 2
+                                                  : f1;
 }
 
 static IqGroup *without_unknown_roles(const IqGroup *group, const IqSupervision *supervision)

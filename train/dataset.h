@@ -32,6 +32,18 @@ bool iq_datasets_deal(const GPtrArray *datasets, const IqConfig *config, int fol
 /* Whether any has this split. */
 bool iq_datasets_have(const GPtrArray *datasets, IqSplit split);
 
+/* Whether any training split does. */
+bool iq_datasets_teach_quotations(const GPtrArray *datasets);
+bool iq_datasets_teach_names(const GPtrArray *datasets);
+
+static inline bool iq_dataset_has_only_names(const IqDataset *dataset)
+{
+    return dataset->config.teaches == IQ_TEACHES_NAMES;
+}
+
+/* What the best model has most of, given the `f1` of its quotations: with names, a mean. */
+double iq_dataset_merit(const IqDataset *dataset, const IqScores *scores, double f1);
+
 /* Predicts a split with the dataset's outputs, where the model has them, and leaves out what the
  * corpus does not annotate. `examples` may be NULL. */
 GPtrArray *iq_dataset_predict(const IqDataset *dataset, IqSplit split, const IqModel *model,

@@ -86,10 +86,15 @@ static IqScores *score_unit(const Loop *loop, const IqUnit *unit, double *loss, 
         iq_dataset_predict(unit->dataset, IQ_DEV, run->model, unit->dev_inputs, run->group, error);
     IqScores *scores = predicted ? iq_score(dev, predicted, error) : NULL;
     g_autofree char *name = iq_dataset_name_split(unit->dataset, iq_split_names[IQ_DEV], " ");
-    if (scores)
-        g_message("epoch %d: %s loss %.4f, %s F1 %.1f", loop->state->step / loop->epoch_steps, name,
-                  *loss, scores->tokens.count > 0 ? "token" : "joint",
-                  100 * iq_headline_f1(scores));
+    if (!scores)
+        return NULL;
+    g_autofree char *names =
+        scores->names.in_gold && scores->names.in_prediction
+            ? g_strdup_printf(", names F1 %.1f", 100 * iq_names_f1(&scores->names))
+            : g_strdup("");
+    g_message("epoch %d: %s loss %.4f, %s F1 %.1f%s", loop->state->step / loop->epoch_steps, name,
+              *loss, scores->tokens.count > 0 ? "token" : "joint", 100 * iq_headline_f1(scores),
+              names);
     return scores;
 }
 
@@ -110,7 +115,7 @@ static bool score_dev(const Loop *loop, double *score, GError **error)
                               iq_scores_to_json(scores));
         iq_dataset_promote(unit->dataset, record, "dev");
         losses += loss;
-        joint += iq_f1(scores->official.joint);
+        joint += iq_dataset_merit(unit->dataset, scores, iq_f1(scores->official.joint));
         count++;
     }
     iq_json_set(record, "loss", cJSON_CreateNumber(losses / count));

@@ -106,7 +106,7 @@ IqOptimizer *iq_optimizer_new(const IqParameters *parameters, const IqConfig *co
                                .entries = g_new(Entry, parameters->list->len)};
     g_autoptr(GArray) wholes = g_array_new(FALSE, FALSE, sizeof(Tensor));
     for (int p = 0; p < iq_len(parameters->list); p++)
-        if (iq_parameter_at(parameters, p)->learning != IQ_FROZEN) {
+        if (iq_learns(iq_parameter_at(parameters, p)->learning)) {
             Entry entry = new_entry(optimizer, iq_parameter_at(parameters, p));
             optimizer->entries[optimizer->count++] = entry;
             g_array_append_val(wholes, entry.whole);

@@ -85,7 +85,8 @@ static bool add_gain(const IqResult *result, double *gain, GError **error)
     g_autoptr(IqScores) before = iq_score(result->gold, result->untouched, error);
     g_autoptr(IqScores) after = before ? iq_score(result->gold, result->predicted, error) : NULL;
     if (after)
-        *gain += iq_headline_f1(after) - iq_headline_f1(before);
+        *gain += iq_dataset_merit(result->dataset, after, iq_headline_f1(after)) -
+                 iq_dataset_merit(result->dataset, before, iq_headline_f1(before));
     return after != NULL;
 }
 

@@ -61,7 +61,9 @@ static void audit(const Run *run, const IqModel *model)
             g_message("%s: %u of the training documents are variants",
                       dataset->config.splits[IQ_TRAIN], dataset->variants->len);
         if (!dataset->config.teacher)
-            iq_audit(dataset->splits, IQ_SPLITS, (IqAuditOptions){window, model->tokenizer});
+            iq_audit(
+                dataset->splits, IQ_SPLITS,
+                (IqAuditOptions){window, model->tokenizer, iq_dataset_has_only_names(dataset)});
     }
     if (run->config.inherit && !iq_datasets_have(run->datasets, IQ_DEV))
         g_warning("without a dev split, the result may be worse than the untouched model");
@@ -88,9 +90,11 @@ static IqModel *inherit_model(const Run *run, GError **error)
          !iq_find_kin(&kin, manifest.scheme, ancestor.manifest.scheme, config->model, run->datasets,
                       device, error)))
         return NULL;
-    iq_curriculum_take_inventory(&manifest, run->datasets, &(IqAncestry){&ancestor.manifest, kin});
+    IqAncestry ancestry = {&ancestor.manifest, kin, !iq_datasets_teach_quotations(run->datasets),
+                           !iq_datasets_teach_names(run->datasets)};
+    iq_curriculum_take_inventory(&manifest, run->datasets, &ancestry);
     atc_seed(config->train.seed);
-    return iq_model_inherit(&ancestor, steal_manifest(&manifest), kin, device, error);
+    return iq_model_inherit(&ancestor, steal_manifest(&manifest), &ancestry, device, error);
 }
 
 static IqModel *new_model(const Run *run, GError **error)

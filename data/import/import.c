@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/text_file.h"
 #include "data/import/names.h"
+#include "data/import/standoff.h"
+#include "data/segment/language.h"
 
 /* In the order in which they are tried. */
 static const IqImporter *const importers[] = {&iq_import_brat,    &iq_import_label_studio,

@@ -131,11 +131,3 @@ void iq_cast_clear(IqCast *cast)
     g_clear_pointer(&cast->voices, g_ptr_array_unref);
     g_clear_pointer(&cast->utterances, g_free);
 }
-
-bool iq_names_were_sought(const IqDocument *document)
-{
-    for (int g = 0; g < iq_len(document->groups); g++)
-        if (((const IqGroup *)document->groups->pdata[g])->details[IQ_SPEAKER_NAME])
-            return true;
-    return document->entities != NULL;
-}

@@ -37,6 +37,3 @@ typedef struct {
 IqCast iq_cast_of(const IqDocument *document);
 void iq_cast_clear(IqCast *cast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqCast, iq_cast_clear)
-
-/* Whether anyone has looked for the names of its speakers. */
-bool iq_names_were_sought(const IqDocument *document);

@@ -34,6 +34,17 @@ static const char *const headings[IQ_LISTS] = {
     [IQ_LIST_DIALOGUE_DASHES] = "[dialogue dashes]",
     [IQ_LIST_OPENING_MARKS] = "[opening marks]",
     [IQ_LIST_CLOSING_MARKS] = "[closing marks]",
+    [IQ_LIST_FEMALE_WORDS] = "[female words]",
+    [IQ_LIST_MALE_WORDS] = "[male words]",
+    [IQ_LIST_EITHER_WORDS] = "[words of either gender]",
+    [IQ_LIST_FEMALE_ARTICLES] = "[female articles]",
+    [IQ_LIST_MALE_ARTICLES] = "[male articles]",
+    [IQ_LIST_FEMALE_PRONOUNS] = "[female pronouns]",
+    [IQ_LIST_MALE_PRONOUNS] = "[male pronouns]",
+    [IQ_LIST_PLURAL_PRONOUNS] = "[plural pronouns]",
+    [IQ_LIST_MALE_TITLES] = "[male titles]",
+    [IQ_LIST_FEMALE_TITLES] = "[female titles]",
+    [IQ_LIST_MAIDEN_TITLES] = "[maiden titles]",
 };
 
 void iq_add_abbreviation(GHashTable *abbreviations, const char *word)

@@ -114,7 +114,6 @@ Tensor spans_labels(Scope *outer, const SpansHead *head, const SpansBatch *batch
     g_autoptr(GArray) anchors = iq_ints_new();
     g_autoptr(GArray) rows = iq_ints_new();
     g_autoptr(GArray) owners = iq_ints_new();
-    g_autoptr(GArray) sizes = iq_floats_new(iq_len(readings));
     for (int a = 0, row = 0; a < iq_len(readings); a++) {
         const SpansReading *reading = spans_reading_at(readings, a);
         iq_ints_push(anchors, row + reading->anchor - reading->words.begin);
@@ -122,12 +121,9 @@ Tensor spans_labels(Scope *outer, const SpansHead *head, const SpansBatch *batch
             if (w == reading->anchor || iq_floats(membership)[row * parts] > 0) {
                 iq_ints_push(rows, row);
                 iq_ints_push(owners, a);
-                iq_floats(sizes)[a]++;
             }
     }
-    Tensor sums = atg_segment_sum(s, iq_look_up(s, read, rows, device),
-                                  iq_ints_tensor(s, owners, device), iq_len(readings));
-    Tensor means = atg_div(s, sums, iq_floats_tensor(s, sizes, 1, device));
+    Tensor means = iq_average_rows(s, read, rows, owners, device);
     return iq_linear(outer, head->labels,
                      atg_cat(s, TENSORS(iq_look_up(s, read, anchors, device), means), 1));
 }

@@ -179,6 +179,7 @@ bool spans_heads_load(Spans *spans, const IqManifest *manifest, IqBuild *from, G
         if (!check_ancestor(&manifest->settings, &from->ancestry->manifest->settings, error))
             return false;
         plan_inheritance(&loading);
+        from->head.learning = from->ancestry->keeps_quotations ? IQ_KEPT : IQ_LEARNS;
     }
     int count = iq_manifest_output_count(manifest);
     spans->heads = g_new(SpansHead, (size_t)count * spans->head_count);

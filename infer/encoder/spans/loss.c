@@ -6,12 +6,6 @@
 static const double start_weight = 4, auxiliary_weight = 0.25, membership_weight = 0.5,
                     type_weight = 1, medium_weight = 0.5;
 
-static Tensor add_weighted(Scope *outer, Tensor sum, double weight, Tensor loss)
-{
-    SCOPE(s);
-    return atg_add(outer, sum, atg_mul_scalar(s, loss, weight));
-}
-
 /* Of yes-or-no outputs, without those whose target is unknown. */
 static Tensor binary_loss(Scope *outer, Tensor logits, const GArray *targets, int device)
 {
@@ -60,11 +54,11 @@ static Tensor add_readings(Scope *outer, Tensor sum, const Spans *spans, const S
     Tensor read = spans_read(s, head, batch, context, wanted->readings);
     Tensor labels = spans_labels(s, head, batch, read, wanted->readings, members);
     Tensor wanted_labels = iq_floats_tensor(s, wanted->labels, media.end, device);
-    sum = add_weighted(
+    sum = iq_add_weighted(
         s, sum, membership_weight,
         binary_loss(s, iq_linear(s, head->membership, read), wanted->membership, device));
-    sum = add_weighted(s, sum, type_weight, choice_loss(s, labels, wanted_labels, types));
-    return add_weighted(outer, sum, medium_weight, choice_loss(s, labels, wanted_labels, media));
+    sum = iq_add_weighted(s, sum, type_weight, choice_loss(s, labels, wanted_labels, types));
+    return iq_add_weighted(outer, sum, medium_weight, choice_loss(s, labels, wanted_labels, media));
 }
 
 static Tensor add_head(Scope *outer, Tensor sum, const Spans *spans, const SpansHead *head,
@@ -74,9 +68,10 @@ static Tensor add_head(Scope *outer, Tensor sum, const Spans *spans, const Spans
     int device = batch->pass->device;
     const SpansOpinion *wanted = &targets->opinion;
     Tensor context = spans_context(s, head, batch);
-    sum = add_weighted(s, sum, start_weight,
-                       binary_loss(s, iq_linear(s, head->starts, context), wanted->starts, device));
-    sum = add_weighted(
+    sum = iq_add_weighted(
+        s, sum, start_weight,
+        binary_loss(s, iq_linear(s, head->starts, context), wanted->starts, device));
+    sum = iq_add_weighted(
         s, sum, auxiliary_weight,
         binary_loss(s, iq_linear(s, head->auxiliary, context), targets->auxiliary, device));
     return wanted->readings->len == 0
@@ -84,7 +79,17 @@ static Tensor add_head(Scope *outer, Tensor sum, const Spans *spans, const Spans
                : add_readings(outer, sum, spans, head, batch, context, wanted);
 }
 
-/* For examples with one supervision. */
+static Tensor add_quotations(Scope *outer, Tensor sum, const Spans *spans, const SpansBatch *batch,
+                             const GPtrArray *corpus, const GPtrArray *examples)
+{
+    SCOPE(s);
+    g_auto(SpansTargets) targets = spans_targets(spans, batch, corpus, examples);
+    for (int h = 0; h < spans->head_count; h++)
+        sum = add_head(s, sum, spans, &spans->heads[h], batch, &targets);
+    return at_keep(outer, sum);
+}
+
+/* For examples with one supervision. The sum is that over the heads for quotations. */
 static Tensor add_examples(Scope *outer, Tensor sum, const IqModel *model, const IqPass *pass,
                            const GPtrArray *corpus, const GPtrArray *examples)
 {
@@ -92,10 +97,10 @@ static Tensor add_examples(Scope *outer, Tensor sum, const IqModel *model, const
     const IqSupervision *supervision = ((const IqExample *)examples->pdata[0])->supervision;
     Spans spans = spans_with_outputs(model->state, supervision ? supervision->outputs : 0);
     g_auto(SpansBatch) batch = spans_batch(s, model, pass, examples);
-    g_auto(SpansTargets) targets = spans_targets(&spans, &batch, corpus, examples);
-    for (int h = 0; h < spans.head_count; h++)
-        sum = add_head(s, sum, &spans, &spans.heads[h], &batch, &targets);
-    return at_keep(outer, sum);
+    if (!supervision || !supervision->has_only_names)
+        sum = add_quotations(s, sum, &spans, &batch, corpus, examples);
+    NamesBatch words = spans_batch_for_names(&batch, corpus, examples);
+    return names_add_loss(outer, sum, spans.head_count, &spans.names, &words);
 }
 
 /* Takes out the examples that have the supervision of the first. */

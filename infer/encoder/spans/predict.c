@@ -22,11 +22,24 @@ typedef struct {
     GPtrArray *found; /* an array of groups for each example and slot */
 } Search;
 
+/* Of one section. */
+typedef struct {
+    GPtrArray *groups;
+    GArray *mentions;
+} Found;
+
+static void found_free(void *data)
+{
+    Found *found = data;
+    g_ptr_array_unref(found->groups);
+    g_array_unref(found->mentions);
+    g_free(found);
+}
+
 /* sum + part / heads, where `sum` may be NO_TENSOR */
 static Tensor add_share(Scope *outer, const Spans *spans, Tensor sum, Tensor part)
 {
-    Tensor share = atg_mul_scalar(outer, part, 1.0 / spans->head_count);
-    return at_defined(sum) ? atg_add(outer, sum, share) : share;
+    return iq_add_weighted(outer, sum, 1.0 / spans->head_count, part);
 }
 
 static void find_anchors(Scope *scope, Search *search, double least)
@@ -52,11 +65,7 @@ static void find_anchors(Scope *scope, Search *search, double least)
 
 static const char *likeliest(const GPtrArray *names, const float *logits)
 {
-    int best = 0;
-    for (int i = 1; i < iq_len(names); i++)
-        if (logits[i] > logits[best])
-            best = i;
-    return names->pdata[best];
+    return names->pdata[iq_argmax(logits, iq_len(names))];
 }
 
 /* Doubles the reach on each side where the group comes near an edge that is not the section's. */
@@ -161,8 +170,8 @@ static void pool(GPtrArray *candidates, double threshold, GPtrArray *groups)
     }
 }
 
-static void predict_batch(const IqModel *model, G_GNUC_UNUSED const GPtrArray *corpus,
-                          const GPtrArray *examples, void **results)
+static void predict_batch(const IqModel *model, const GPtrArray *corpus, const GPtrArray *examples,
+                          void **results)
 {
     SCOPE(s);
     const Spans *spans = model->state;
@@ -183,23 +192,50 @@ static void predict_batch(const IqModel *model, G_GNUC_UNUSED const GPtrArray *c
         read_all(&search, readings);
     }
     g_array_unref(search.starts);
+    g_autofree GPtrArray **groups = g_new(GPtrArray *, examples->len);
+    g_autofree GArray **mentions = g_new(GArray *, examples->len);
     for (int n = 0; n < iq_len(examples); n++) {
-        GPtrArray *groups = iq_groups_new();
+        groups[n] = iq_groups_new();
+        mentions[n] = iq_mentions_new();
+        results[n] = g_memdup2(&(Found){groups[n], mentions[n]}, sizeof(Found));
         for (int slot = 0; slot < spans->slots; slot++)
-            pool(found->pdata[n * spans->slots + slot], threshold, groups);
-        results[n] = groups;
+            pool(found->pdata[n * spans->slots + slot], threshold, groups[n]);
+    }
+    NamesBatch words = spans_batch_for_names(&batch, corpus, examples);
+    if (spans->names.count > 0)
+        names_predict(&spans->names, &words, groups, mentions);
+}
+
+static void name_speakers(const IqModel *model, const GPtrArray *examples, GHashTable *results,
+                          GPtrArray *corpus)
+{
+    for (int d = 0, i = 0; d < iq_len(corpus); d++) {
+        g_autoptr(GArray) mentions = iq_mentions_new();
+        for (; i < iq_len(examples) && ((const IqExample *)examples->pdata[i])->document == d;
+             i++) {
+            const Found *found = g_hash_table_lookup(results, examples->pdata[i]);
+            g_array_append_vals(mentions, found->mentions->data, found->mentions->len);
+        }
+        names_conclude(corpus->pdata[d], mentions, model->manifest.settings.decode.name_threshold);
     }
 }
 
 bool spans_predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
                    GError **error)
 {
-    g_autoptr(GHashTable) results =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    const Spans *spans = model->state;
+    g_autoptr(GHashTable) results = g_hash_table_new_full(NULL, NULL, NULL, found_free);
     if (!iq_predict_batches(model, corpus, examples, predict_batch, results, error))
         return false;
-    iq_examples_merge(examples, results, corpus);
+    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < iq_len(examples); i++) {
+        const Found *found = g_hash_table_lookup(results, examples->pdata[i]);
+        g_hash_table_insert(groups, examples->pdata[i], g_ptr_array_ref(found->groups));
+    }
+    iq_examples_merge(examples, groups, corpus);
     for (int d = 0; d < iq_len(corpus); d++)
-        spans_shapes_pair_marks(((const Spans *)model->state)->shapes, corpus->pdata[d]);
+        spans_shapes_pair_marks(spans->shapes, corpus->pdata[d]);
+    if (spans->names.count > 0)
+        name_speakers(model, examples, results, corpus);
     return true;
 }

@@ -94,6 +94,7 @@ static void spans_free(void *data)
     Spans *spans = data;
     iq_encoder_clear(&spans->encoder);
     g_free(spans->heads);
+    names_clear(&spans->names);
     g_free(spans);
 }
 
@@ -114,7 +115,8 @@ static bool build(IqModel *model, IqBuild *from, GError **error)
         return iq_fail_input(error, "from 1 to %d quotes may start on one word, not %d", MOST_SLOTS,
                              spans->slots);
     return iq_encoder_build(&spans->encoder, model, from, error) &&
-           spans_heads_load(spans, manifest, from, error);
+           spans_heads_load(spans, manifest, from, error) &&
+           names_load(&spans->names, manifest, spans->encoder.bert, from, error);
 }
 
 static bool predict(const IqModel *model, const GPtrArray *examples, GPtrArray *corpus,
@@ -138,6 +140,7 @@ const IqMethod iq_method_spans = {
     .runs_on_engine = true,
     .inherits_labels = true,
     .heeds_supervision = true,
+    .learns_names = true,
     .take_inventory = take_inventory,
     .note_outputs = note_outputs,
     .widen_inventory = widen_inventory,

@@ -8,7 +8,7 @@
  * quote, then the scheme's roles. */
 #pragma once
 
-#include "infer/encoder/encoder.h"
+#include "infer/encoder/names/names.h"
 
 typedef struct {
     AtLinear project;
@@ -32,6 +32,7 @@ typedef struct {
     /* `head_count` for each of the model's outputs. Those of one index share all but their output
      * layers: starts, auxiliary, membership and labels. */
     SpansHead *heads;
+    Names names;
 } Spans;
 
 /* A shallow copy whose first heads have these outputs. */
@@ -93,6 +94,13 @@ SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
                        const GPtrArray *examples);
 void spans_batch_clear(SpansBatch *batch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpansBatch, spans_batch_clear)
+
+static inline NamesBatch spans_batch_for_names(const SpansBatch *batch, const GPtrArray *corpus,
+                                               const GPtrArray *examples)
+{
+    return (NamesBatch){batch->pass,     corpus,           examples,
+                        batch->sections, batch->sequences, batch->states};
+}
 
 /* A reading of the usual reach. */
 SpansReading spans_reading(const SpansBatch *batch, int example, int anchor, int slot);
