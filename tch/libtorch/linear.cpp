@@ -17,6 +17,17 @@ bool suits_onednn(const at::Tensor &x)
     return at::hasMKLDNN() && x.is_cpu() && x.scalar_type() == at::kFloat;
 }
 
+/* With AVX2 it is no faster than MKL, and its gradient of the weights overruns a buffer: in
+ * PyTorch 2.11 on two threads, for thousands of rows and inputs that are no multiple of 24. */
+bool onednn_can_train()
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512vl");
+#else
+    return true;
+#endif
+}
+
 /* For the operators that have no header. */
 at::Tensor call(const char *name, torch::jit::Stack arguments)
 {
@@ -34,7 +45,7 @@ at::Tensor tch::linear(const at::Tensor &x, const at::Tensor &weight,
                     {x, weight, bias, "none", c10::List<std::optional<at::Scalar>>(), ""});
     /* Changing the layout pays only for many rows. */
     constexpr int64_t many_rows = 128;
-    if (!suits_onednn(x) || x.numel() < many_rows * x.size(-1))
+    if (!suits_onednn(x) || !onednn_can_train() || x.numel() < many_rows * x.size(-1))
         return at::linear(x, weight, bias);
     at::DimVector shape(x.sizes());
     shape.back() = weight.size(0);
