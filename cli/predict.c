@@ -13,7 +13,7 @@ typedef struct {
     IqDescriber describer;
     InputOptions input;
     int beams, batch_pieces;
-    double threshold;
+    double threshold, name_threshold;
     gboolean resume, float32;
     DeviceOptions device;
 } Options;
@@ -28,6 +28,14 @@ static void options_clear(Options *options)
     input_options_clear(&options->input);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static const double not_given = -G_MAXDOUBLE;
+
+static bool check_threshold(const char *option, double value, GError **error)
+{
+    return value == not_given || (value >= IQ_LEAST_THRESHOLD && value <= 1) ||
+           fail_usage(error, "%s must be from %g to 1", option, IQ_LEAST_THRESHOLD);
+}
 
 static bool parse(char ***arguments, Options *options, GError **error)
 {
@@ -52,10 +60,14 @@ static bool parse(char ***arguments, Options *options, GError **error)
          "N"},
         {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &options->threshold,
          "The confidence that a result must reach (default: the model's)", "T"},
+        {"name-threshold", 0, 0, G_OPTION_ARG_DOUBLE, &options->name_threshold,
+         "The same for a speaker's name", "T"},
         {NULL},
     };
-    *options =
-        (Options){.beams = G_MININT, .threshold = -G_MAXDOUBLE, .input.without_groups = true};
+    *options = (Options){.beams = G_MININT,
+                         .threshold = not_given,
+                         .name_threshold = not_given,
+                         .input.without_groups = true};
     if (!parse_options(arguments, "INPUT…",
                        "Finds the quotations in documents. An INPUT is a file, a folder or -.",
                        entries, &options->device, error))
@@ -64,9 +76,9 @@ static bool parse(char ***arguments, Options *options, GError **error)
         return fail_usage(error, "name at least one input");
     if (options->beams != G_MININT && (options->beams < 1 || options->beams > IQ_MAX_BEAMS))
         return fail_usage(error, "--beams must be from 1 to %d", IQ_MAX_BEAMS);
-    if (options->threshold != -G_MAXDOUBLE &&
-        !(options->threshold >= IQ_LEAST_THRESHOLD && options->threshold <= 1))
-        return fail_usage(error, "--threshold must be from %g to 1", IQ_LEAST_THRESHOLD);
+    if (!check_threshold("--threshold", options->threshold, error) ||
+        !check_threshold("--name-threshold", options->name_threshold, error))
+        return false;
     if (options->batch_pieces < 0)
         return fail_usage(error, "--batch-pieces must be positive");
     if (!describer_check(&options->describer, options->parses, error))
@@ -93,6 +105,8 @@ static IqModel *load_model(const Options *options, GError **error)
         settings->decode.beams = options->beams;
     if (options->threshold > 0)
         settings->decode.threshold = options->threshold;
+    if (options->name_threshold > 0)
+        settings->decode.name_threshold = options->name_threshold;
     if (options->batch_pieces > 0)
         settings->decode.batch_pieces = options->batch_pieces;
     return model;
@@ -132,11 +146,12 @@ static bool open_journal(IqJournal *journal, const Options *options, const IqOut
     bool has_other_outputs = iq_manifest_chosen_outputs(&model->manifest) > 0;
     g_autofree char *job = g_strdup_printf(
         "inquit " IQ_VERSION
-        ", the model %s%s%s in %s, --format %s --beams %d --threshold %g%s%s%s",
+        ", the model %s%s%s in %s, --format %s --beams %d --threshold %g --name-threshold %g%s%s%s",
         identity, has_other_outputs ? "#" : "", has_other_outputs ? settings->decode.outputs : "",
         iq_pass_precision(&model->pass), format->name, settings->decode.beams,
-        settings->decode.threshold, options->parses ? " --parses" : "",
-        date_field ? " --date-field " : "", date_field ? date_field : "");
+        settings->decode.threshold, settings->decode.name_threshold,
+        options->parses ? " --parses" : "", date_field ? " --date-field " : "",
+        date_field ? date_field : "");
     return iq_journal_open(journal, options->output, format->is_folder, job, options->resume,
                            error);
 }

@@ -119,6 +119,30 @@ static void append_split(GString *table, const IqScores *scores)
     g_string_append_c(table, '\n');
 }
 
+static const Heading names_heading = {
+    "Speakers", " Named persons, right | Wrong names | Right kind | Mentions F1 |",
+    "---------------------:|------------:|-----------:|------------:|"};
+
+/* A second table, of the results where both sides have looked for names. */
+static void append_names(GString *table, const char *const *names, IqScores *const *scores,
+                         int count)
+{
+    int width = widest_label(names_heading, names, count);
+    for (int i = 0, rows = 0; i < count; i++) {
+        const IqNameScores *own = &scores[i]->names;
+        if (!own->in_gold || !own->in_prediction)
+            continue;
+        if (rows++ == 0)
+            append_heading(table, names_heading, width);
+        iq_append_label(table, names[i], width);
+        g_string_append_printf(table, " %20.1f | %11.1f | %10.1f | %11.1f |\n",
+                               100 * iq_names_figure(own, IQ_NAMES_PERSONS),
+                               100 * iq_names_figure(own, IQ_NAMES_WRONG),
+                               100 * iq_names_figure(own, IQ_NAMES_KIND),
+                               100 * iq_names_figure(own, IQ_NAMES_MENTIONS));
+    }
+}
+
 char *iq_scores_table(const char *const *names, IqScores *const *scores, int count)
 {
     bool of_tokens = count > 0 && scores[0]->tokens.count > 0;
@@ -133,6 +157,7 @@ char *iq_scores_table(const char *const *names, IqScores *const *scores, int cou
         else
             append_split(table, scores[i]);
     }
+    append_names(table, names, scores, count);
     return g_string_free(table, FALSE);
 }
 

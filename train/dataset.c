@@ -298,7 +298,7 @@ bool iq_datasets_teach_names(const GPtrArray *datasets)
 
 double iq_dataset_merit(const IqDataset *dataset, const IqScores *scores, double f1)
 {
-    double names = iq_names_f1(&scores->names);
+    double names = iq_names_figure(&scores->names, IQ_NAMES_RIGHT);
     return iq_dataset_has_only_names(dataset)     ? names
            : has_names(dataset->splits[IQ_TRAIN]) ? (f1 + names) / 2
                                                   : f1;

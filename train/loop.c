@@ -90,7 +90,8 @@ static IqScores *score_unit(const Loop *loop, const IqUnit *unit, double *loss, 
         return NULL;
     g_autofree char *names =
         scores->names.in_gold && scores->names.in_prediction
-            ? g_strdup_printf(", names F1 %.1f", 100 * iq_names_f1(&scores->names))
+            ? g_strdup_printf(", names F1 %.1f",
+                              100 * iq_names_figure(&scores->names, IQ_NAMES_RIGHT))
             : g_strdup("");
     g_message("epoch %d: %s loss %.4f, %s F1 %.1f%s", loop->state->step / loop->epoch_steps, name,
               *loss, scores->tokens.count > 0 ? "token" : "joint", 100 * iq_headline_f1(scores),

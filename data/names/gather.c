@@ -81,28 +81,74 @@ static GString *spell(const IqDocument *document, IqRange tokens)
     return text;
 }
 
+static char *key_of(IqTitle title, const char *spelling)
+{
+    return g_strdup_printf("%d%s", title, spelling);
+}
+
 static Form *find_form(GPtrArray *forms, GHashTable *by_spelling, const IqDocument *document,
                        const IqMention *mention)
 {
     IqTitle title = mention->kind == IQ_PERSON ? iq_name_title(document, mention->tokens) : 0;
     g_autoptr(GString) text = spell(document, mention->tokens);
-    g_autofree char *key = g_strdup_printf("%d%s", title, text->str);
+    g_autofree char *key = key_of(title, text->str);
     Form *form = g_hash_table_lookup(by_spelling, key);
     if (form)
         return form;
     form = g_new(Form, 1);
-    *form = (Form){iq_name_words(text->str), .first = mention->tokens, .title = title,
-                   .bearers = g_ptr_array_new(), .claim = title, .last_token = -1, .entity = -1};
+    *form = (Form){iq_name_words(text->str),
+                   .first = mention->tokens,
+                   .title = title,
+                   .bearers = g_ptr_array_new(),
+                   .claim = title,
+                   .last_token = -1,
+                   .entity = -1};
     form->word_count = (int)g_strv_length(form->words);
     g_ptr_array_add(forms, form);
     g_hash_table_insert(by_spelling, g_steal_pointer(&key), form);
     return form;
 }
 
+static bool is_spelled(const IqDocument *document, int token, const char *spelling)
+{
+    return token < iq_len(document->tokens) &&
+           g_str_equal(iq_document_token(document, token)->spelling, spelling);
+}
+
+/* "Magdeburger Verkehrsbetriebe (MVB)". The first letters tell this from a party in brackets. */
+static bool abbreviates(const IqDocument *document, const IqMention *name, const IqMention *next)
+{
+    int bracket = name->tokens.end;
+    return name->kind == IQ_ORGANISATION && next->kind == IQ_ORGANISATION &&
+           next->tokens.begin == bracket + 1 && next->tokens.end == bracket + 2 &&
+           is_spelled(document, bracket, "(") && is_spelled(document, bracket + 2, ")") &&
+           g_utf8_get_char(iq_document_token(document, name->tokens.begin)->spelling) ==
+               g_utf8_get_char(iq_document_token(document, bracket + 1)->spelling);
+}
+
+/* An abbreviation that the text explains is a further spelling of the form that it stands behind.
+ */
+static void note_abbreviations(GPtrArray *forms, GHashTable *by_spelling,
+                               const IqDocument *document, const GArray *mentions)
+{
+    for (int m = 1; m < iq_len(mentions); m++) {
+        const IqMention *name = iq_mention_at(mentions, m - 1), *next = name + 1;
+        if (!abbreviates(document, name, next))
+            continue;
+        Form *form = find_form(forms, by_spelling, document, name);
+        g_autofree char *key =
+            key_of(IQ_NO_TITLE, iq_document_token(document, next->tokens.begin)->spelling);
+        if (!g_hash_table_contains(by_spelling, key))
+            g_hash_table_insert(by_spelling, g_steal_pointer(&key), form);
+    }
+}
+
 /* Returns the form of each mention. */
 static Form **count_forms(GPtrArray *forms, const IqDocument *document, const GArray *mentions)
 {
-    g_autoptr(GHashTable) by_spelling = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_spelling =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    note_abbreviations(forms, by_spelling, document, mentions);
     Form **form_of = g_new(Form *, mentions->len);
     for (int m = 0; m < iq_len(mentions); m++) {
         const IqMention *mention = iq_mention_at(mentions, m);

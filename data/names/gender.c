@@ -88,9 +88,9 @@ static IqGender apposition_gender(const IqDocument *document, int comma)
 {
     if (!g_str_equal(spelling(document, comma), ",") || article_gender(document, comma + 1))
         return IQ_NO_GENDER;
-    for (int t = comma + 1; t <= comma + ROLE_REACH && !is_capitalised(document, t + 1); t++)
+    for (int t = comma + 1; t <= comma + ROLE_REACH; t++)
         if (noun_gender(document, t, true))
-            return noun_gender(document, t, true);
+            return is_capitalised(document, t + 1) ? IQ_NO_GENDER : noun_gender(document, t, true);
     return IQ_NO_GENDER;
 }
 

@@ -180,7 +180,7 @@ void iq_name_scores_add(IqNameScores *scores, const IqDocument *gold, const IqDo
     }
 }
 
-double iq_names_f1(const IqNameScores *scores)
+double iq_names_figure(const IqNameScores *scores, IqNameFigure figure)
 {
-    return iq_f1(iq_tallies_sum(scores->figures[IQ_NAMES_RIGHT]));
+    return iq_f1(iq_tallies_sum(scores->figures[figure]));
 }

@@ -34,5 +34,5 @@ void iq_name_scores_clear(IqNameScores *scores);
 /* `predicted` may be NULL. */
 void iq_name_scores_add(IqNameScores *scores, const IqDocument *gold, const IqDocument *predicted);
 
-/* The F1 of right names, from 0 to 1. */
-double iq_names_f1(const IqNameScores *scores);
+/* A share or an F1, from 0 to 1. */
+double iq_names_figure(const IqNameScores *scores, IqNameFigure figure);

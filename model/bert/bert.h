@@ -58,6 +58,8 @@ void iq_bert_checksum(const IqBert *bert, GChecksum *checksum);
 /* The input [P,D] of the first layer, for windows of these `lengths`. */
 Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
                      const GArray *lengths);
+/* [P,embedding_width]: the pieces alone, without a position. */
+Tensor iq_bert_look_up(Scope *outer, const IqBert *bert, const GArray *pieces, int device);
 /* Runs layers `first` to `end` - 1 on `x` [P,D]. */
 Tensor iq_bert_run(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *lengths,
                    Tensor x, int first, int end);

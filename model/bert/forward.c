@@ -20,6 +20,12 @@ static Tensor embed_positions(Scope *outer, const IqBert *bert, const GArray *le
     return iq_look_up(outer, bert->positions, positions, device);
 }
 
+Tensor iq_bert_look_up(Scope *outer, const IqBert *bert, const GArray *pieces, int device)
+{
+    SCOPE(s);
+    return norm_if_any(outer, bert, bert->norm, iq_look_up(s, bert->words, pieces, device));
+}
+
 Tensor iq_bert_embed(Scope *outer, const IqBert *bert, const IqPass *pass, const GArray *pieces,
                      const GArray *lengths)
 {

@@ -10,6 +10,7 @@ TEST(wrong_usage_exits_with_2)
     REFUSED(2, "see `inquit eval --help`", "inquit eval --gold x");
     REFUSED(2, "the device is auto", "inquit predict --device tpu x");
     REFUSED(2, "--threshold", "inquit predict --threshold 2 x");
+    REFUSED(2, "--name-threshold", "inquit predict --name-threshold 0 x");
     REFUSED(2, "three numbers", "inquit data split x -o y --shares 80,20");
     REFUSED(2, "did you mean", "inquit train %s --set epochs=1", test_tiny_run("copy"));
     CHECK_CONTAINS(RUN("inquit --help"), "shrink");

@@ -84,7 +84,8 @@ TEST(each_figure_of_names_has_its_own_cases)
     CHECK_TEXT(share(names->figures[IQ_NAMES_KIND]), "2 of 4");
     CHECK_TEXT(share(names->figures[IQ_NAMES_GENDER_RIGHT]), "1 of 2");
     CHECK_TEXT(share(names->figures[IQ_NAMES_GENDER_GIVEN]), "2 of 3");
-    CHECK(names->unmatched == 1 && names->unfounded_genders == 1 && iq_names_f1(names) == 0.5);
+    CHECK(names->unmatched == 1 && names->unfounded_genders == 1 &&
+          iq_names_figure(names, IQ_NAMES_RIGHT) == 0.5);
     CHECK_CONTAINS(test_keep(iq_scores_breakdown(scores)),
                    "|      1 |      3 |  33.3 |   6.1 to  79.2 | Wilson    |");
     g_autoptr(cJSON) json = iq_scores_to_json(scores);
@@ -97,7 +98,7 @@ TEST(names_do_not_depend_on_how_quotations_are_cut)
     g_autoptr(IqScores) scores =
         score(spoken("A quote=0-6; A quote=8-10; A quote=10-12", "Anna;Bernd;Bernd"),
               spoken("B quote=0-2; B quote=3-7; B quote=8-13", "Anna;Anna;Bernd"));
-    CHECK(iq_names_f1(&scores->names) == 1);
+    CHECK(iq_names_figure(&scores->names, IQ_NAMES_RIGHT) == 1);
 }
 
 TEST(mentions_count_only_for_the_kinds_that_gold_marks)

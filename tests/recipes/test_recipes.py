@@ -213,3 +213,24 @@ def test_a_wrong_folder_is_named_and_nothing_is_written(tmp_path):
         result = convert(name, tmp_path, tmp_path / "out")
         assert result.returncode == 1 and str(tmp_path) in result.stderr
         assert "Traceback" not in result.stderr and not (tmp_path / "out").exists()
+
+
+def test_speakers_joins_its_labels_with_their_texts(tmp_path):
+    source = corpus("german-news").parent
+    splits = splits_of("speakers", source, tmp_path, "--sets", "german-news-dev")
+    groups = groups_in(splits["de-dev"])
+    assert sizes(splits) == {"de-dev": 150} and len(groups) == 653
+    for document in splits["de-dev"]:
+        for entity in document["namedEntities"]:
+            assert entity["name"] in " ".join(document["originalText"].split())
+
+
+def test_speakers_drops_the_labels_of_a_text_that_differs(tmp_path):
+    folder = tmp_path / "german-news/dev"
+    shutil.copytree(corpus("german-news") / "dev", folder)
+    changed = min(folder.iterdir())
+    document = json.loads(changed.read_text())
+    changed.write_text(json.dumps(document | {"originalText": document["originalText"] + " "}))
+    result = convert("speakers", tmp_path, tmp_path / "out", "--sets", "german-news-dev")
+    assert "1 texts of german-news-dev are missing or differ" in result.stderr
+    assert len(read_lines(tmp_path / "out/de-dev.jsonl")) == 149

@@ -16,12 +16,13 @@ enum {
     GATED_WIDTHS = 2 /* of the layer that scores a pair */
 };
 
-static NamesHead load_head(IqLoader *loader, int index, int inputs, int width)
+static NamesHead load_head(IqLoader *loader, int index, const IqBert *bert, int width)
 {
     g_autofree char *prefix = g_strdup_printf("names.%d.", index);
     int hidden = GATED_WIDTHS * width;
     NamesHead head;
-    head.project = iq_linear_load(loader, prefix, "project", inputs, width, 0);
+    head.project = iq_linear_load(loader, prefix, "project", 2 * bert->width, width, 0);
+    head.spell = iq_unbiased_load(loader, prefix, "spell", 2 * bert->embedding_width, width);
     head.look = iq_unbiased_load(loader, prefix, "look", LOOKS, width);
     head.context[0] = iq_bilstm_load(loader, prefix, "context.0", width);
     head.context[1] = iq_bilstm_load(loader, prefix, "context.1", width);
@@ -66,7 +67,7 @@ bool names_load(Names *names, const IqManifest *manifest, const IqBert *bert, Iq
     if (ancestry && !ancestry->manifest->has_names)
         loader.weights = NULL;
     for (int h = 0; h < count; h++)
-        names->heads[h] = load_head(&loader, h, 2 * bert->width, manifest->settings.names.width);
+        names->heads[h] = load_head(&loader, h, bert, manifest->settings.names.width);
     return iq_loader_finish(&loader, error);
 }
 
@@ -92,6 +93,25 @@ static void describe_looks(GArray *looks, NamesSection section)
     }
 }
 
+/* [W,2E]: each word's outer pieces, out of context. An encoder that was tuned on quotations has
+ * forgotten much of which words are names. */
+static Tensor spell_words(Scope *outer, const NamesBatch *batch)
+{
+    SCOPE(s);
+    g_autoptr(GArray) pieces = iq_ints_new();
+    for (int n = 0; n < iq_len(batch->examples); n++) {
+        const IqExample *example = batch->examples->pdata[n];
+        const int *own = iq_ints(example->fields[IQ_PIECES]);
+        for (int w = 0; w < iq_example_word_count(example); w++) {
+            iq_ints_push(pieces, own[iq_example_words(example)[w].first]);
+            iq_ints_push(pieces, own[iq_example_words(example)[w].last]);
+        }
+    }
+    Tensor ends = iq_bert_look_up(s, batch->bert, pieces, batch->pass->device);
+    return atg_dropout(outer, atg_reshape(s, ends, DIMS(-1, 2 * at_size(ends, 1))),
+                       batch->pass->dropout);
+}
+
 static Tensor read_words(Scope *outer, const IqBiLstm *lstm, const NamesBatch *batch, Tensor x)
 {
     return atg_residual_bilstm(outer, &(AtRows){x}, 1, lstm->directions, batch->sequences,
@@ -106,6 +126,7 @@ Tensor names_context(Scope *outer, const NamesHead *head, const NamesBatch *batc
     for (int n = 0; n < iq_len(batch->examples); n++)
         describe_looks(looks, names_section(batch, n));
     Tensor x = iq_linear(s, head->project, atg_dropout(s, batch->states, pass->dropout));
+    x = atg_add(s, x, iq_linear(s, head->spell, spell_words(s, batch)));
     x = atg_add(s, x, iq_linear(s, head->look, iq_floats_tensor(s, looks, LOOKS, pass->device)));
     x = read_words(s, &head->context[0], batch, x);
     return read_words(outer, &head->context[1], batch, x);

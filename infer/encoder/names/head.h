@@ -6,7 +6,7 @@
 #include "infer/encoder/names/scene.h"
 
 struct NamesHead {
-    AtLinear project, look;
+    AtLinear project, spell, look;
     IqBiLstm context[2];
     AtLinear tags;
     AtLinear parts;

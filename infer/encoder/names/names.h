@@ -21,6 +21,7 @@ typedef struct {
 
 /* The words of some examples, one example after another. */
 typedef struct {
+    const IqBert *bert;
     const IqPass *pass;
     const GPtrArray *corpus, *examples;
     const GArray *sections; /* IqRange of words, for each example */

@@ -99,7 +99,7 @@ static Tensor add_examples(Scope *outer, Tensor sum, const IqModel *model, const
     g_auto(SpansBatch) batch = spans_batch(s, model, pass, examples);
     if (!supervision || !supervision->has_only_names)
         sum = add_quotations(s, sum, &spans, &batch, corpus, examples);
-    NamesBatch words = spans_batch_for_names(&batch, corpus, examples);
+    NamesBatch words = spans_batch_for_names(&spans, &batch, corpus, examples);
     return names_add_loss(outer, sum, spans.head_count, &spans.names, &words);
 }
 

@@ -201,7 +201,7 @@ static void predict_batch(const IqModel *model, const GPtrArray *corpus, const G
         for (int slot = 0; slot < spans->slots; slot++)
             pool(found->pdata[n * spans->slots + slot], threshold, groups[n]);
     }
-    NamesBatch words = spans_batch_for_names(&batch, corpus, examples);
+    NamesBatch words = spans_batch_for_names(spans, &batch, corpus, examples);
     if (spans->names.count > 0)
         names_predict(&spans->names, &words, groups, mentions);
 }

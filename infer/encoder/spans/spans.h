@@ -95,11 +95,11 @@ SpansBatch spans_batch(Scope *scope, const IqModel *model, const IqPass *pass,
 void spans_batch_clear(SpansBatch *batch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpansBatch, spans_batch_clear)
 
-static inline NamesBatch spans_batch_for_names(const SpansBatch *batch, const GPtrArray *corpus,
-                                               const GPtrArray *examples)
+static inline NamesBatch spans_batch_for_names(const Spans *spans, const SpansBatch *batch,
+                                               const GPtrArray *corpus, const GPtrArray *examples)
 {
-    return (NamesBatch){batch->pass,     corpus,           examples,
-                        batch->sections, batch->sequences, batch->states};
+    return (NamesBatch){spans->encoder.bert, batch->pass,      corpus,       examples,
+                        batch->sections,     batch->sequences, batch->states};
 }
 
 /* A reading of the usual reach. */
