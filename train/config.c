@@ -44,7 +44,8 @@ static const IqKey keys[] = {
      "quotation, with symbols, or without marks",
      0, 1},
     {"data.teaches", IQ_KEY_CHOICE, FIELD(teaches), "\"all\"",
-     "`all` that it has, or only `names`: then its groups may be a model's, or few, or none",
+     "`all` that it has, only `quotations`, or only `names`: then its groups may be a model's, or "
+     "few, or none",
      .choices = iq_teaches_names},
     {"data.folds", IQ_KEY_INT, FIELD(folds), "null",
      "Also cross-validate on the training split, in so many folds", 2, MAX_FOLDS},

@@ -10,7 +10,7 @@ enum {
     MAX_WEIGHT = 100
 };
 
-const char *const iq_teaches_names[] = {"all", "names", NULL};
+const char *const iq_teaches_names[] = {"all", "names", "quotations", NULL};
 
 static const IqKey keys[] = {
     {"train", IQ_KEY_STRING, FIELD(splits[IQ_TRAIN]), "null",
@@ -91,7 +91,7 @@ static bool check_corpus(const IqCorpusConfig *corpus, GError **error)
     const char *train = corpus->splits[IQ_TRAIN];
     return check_name(corpus->name, error) && check_name(corpus->outputs, error) &&
            iq_language_check(corpus->language, error) &&
-           (!corpus->teacher || corpus->teaches == IQ_TEACHES_ALL ||
+           (!corpus->teacher || corpus->teaches != IQ_TEACHES_NAMES ||
             iq_fail_input(error,
                           "a \"teacher\" teaches no names; give its predictions as \"train\"")) &&
            ((train && *train) || iq_fail_input(error, "\"train\" is required"));

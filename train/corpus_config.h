@@ -7,7 +7,8 @@
 
 typedef enum {
     IQ_TEACHES_ALL,
-    IQ_TEACHES_NAMES
+    IQ_TEACHES_NAMES,
+    IQ_TEACHES_QUOTATIONS
 } IqTeaches;
 
 extern const char *const iq_teaches_names[];

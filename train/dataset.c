@@ -37,6 +37,17 @@ static GPtrArray *read_annotated(const char *path, IqImportOptions options, GErr
     return ok ? g_steal_pointer(&corpus) : NULL;
 }
 
+static void forget_names(IqDocument *document)
+{
+    g_clear_pointer(&document->entities, g_ptr_array_unref);
+    for (int g = 0; g < iq_len(document->groups); g++) {
+        IqGroup *group = document->groups->pdata[g];
+        for (int i = 0; i < IQ_SPEAKER_DETAILS; i++)
+            g_clear_pointer(&group->details[iq_speaker_details[i]], g_free);
+        group->name_confidence = -1;
+    }
+}
+
 static bool read_split(IqDataset *dataset, IqSplit split, IqImportOptions options, GError **error)
 {
     const IqCorpusConfig *config = &dataset->config;
@@ -49,9 +60,12 @@ static bool read_split(IqDataset *dataset, IqSplit split, IqImportOptions option
                  : read_annotated(path, options, error);
     if (!corpus)
         return false;
-    for (int d = 0; d < iq_len(corpus); d++)
+    for (int d = 0; d < iq_len(corpus); d++) {
         if (!iq_document_require_text(corpus->pdata[d], error))
             return false;
+        if (config->teaches == IQ_TEACHES_QUOTATIONS)
+            forget_names(corpus->pdata[d]);
+    }
     return iq_corpus_tokens(corpus) > 0 ||
            iq_fail_input(error, "%s: there is no document with tokens", path);
 }
@@ -113,7 +127,7 @@ static bool settle_teaching(IqDataset *dataset, GError **error)
     }
     if (dataset->config.teacher || !bare)
         return true;
-    if (!has_annotated)
+    if (!has_annotated && dataset->config.teaches == IQ_TEACHES_ALL)
         dataset->config.teaches = IQ_TEACHES_NAMES;
     return iq_dataset_has_only_names(dataset) ||
            iq_fail_input(error, "%s: \"annotations\" is missing", bare->origin);

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 from recipes import common
 from recipes.common import Corpus, Json
+from recipes.speakers import contrasts
 
 LABELS = Path(__file__).parent / "model-labelled"
 LEAST_OVERLAP = 0.5  # of a predicted quote, with the labelled passages of one speaker
@@ -19,7 +20,9 @@ Texts = Callable[[Path], dict[str, Json]]  # the documents of a folder, by their
 
 def german_news(split: str) -> Texts:
     def read(source: Path) -> dict[str, Json]:
-        documents = (json.loads(path.read_bytes()) for path in source.glob(f"german-news/{split}/*"))
+        documents = (
+            json.loads(path.read_bytes()) for path in source.glob(f"german-news/{split}/*")
+        )
         return {document["documentName"]: document for document in documents}
 
     return read
@@ -31,6 +34,16 @@ def records(pattern: str) -> Texts:
         return {r["id"]: {"originalText": r["text"]} for r in map(json.loads, lines)}
 
     return read
+
+
+def read_labels(name: str) -> list[Json]:
+    if name == "contrasts":
+        return list(contrasts.write(read_labels("written")))
+    return [json.loads(line) for line in common.lines(LABELS / f"{name}.jsonl")]
+
+
+def own_texts(name: str) -> Texts:
+    return lambda _: {r["id"]: {"originalText": r["text"]} for r in read_labels(name)}
 
 
 def krauts(source: Path) -> dict[str, Json]:
@@ -60,7 +73,8 @@ SETS = {
     "krauts": Set(["de-train"], krauts, "model"),
     "10kgnad": Set(["de-train"], GERMAN_NEWS, "model"),
     "ntrex": Set(["de-train"], GERMAN_NEWS, "model"),
-    "written": Set(["de-train"], lambda _: records("written.jsonl")(LABELS), "model"),
+    "written": Set(["de-train"], own_texts("written"), "model"),
+    "contrasts": Set(["de-contrasts"], own_texts("contrasts"), "model"),
     "outlets": Set(["de-outlets-dev", "de-outlets-test"], outlets, "labels"),
     "wikinews-en": Set(["en-news"], records("unlabelled-en/news.jsonl"), "model"),
     "wikinews-fr": Set(["fr-news"], records("unlabelled-fr/news.jsonl"), "model"),
@@ -90,7 +104,11 @@ def speaker(document: Json, quotation: Json) -> Json:
         return {"speaker_name": "", "speaker_kind": quotation["kind"]} if known else {}
     entity = document["namedEntities"][quotation["entity"]]
     kind = "person" if entity["kind"] == "person" else "organisation"
-    return {"speaker_name": entity["name"], "speaker_kind": kind, "speaker_gender": entity["gender"]}
+    return {
+        "speaker_name": entity["name"],
+        "speaker_kind": kind,
+        "speaker_gender": entity["gender"],
+    }
 
 
 def quote_tokens(document: Json, quotation: Json) -> set[int]:
@@ -132,7 +150,7 @@ def add_labelled_groups(document: Json, quotations: list[Json]) -> None:
 
 
 def pair_texts(name: str, texts: dict[str, Json]) -> Iterator[tuple[Json, Json]]:
-    for number, labels in enumerate(map(json.loads, common.lines(LABELS / f"{name}.jsonl"))):
+    for number, labels in enumerate(read_labels(name)):
         document = texts.get(labels["id"])
         checksum = zlib.crc32(document["originalText"].encode()) if document else None
         if document and labels.get("crc32", checksum) == checksum:

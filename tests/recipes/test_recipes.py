@@ -225,6 +225,18 @@ def test_speakers_joins_its_labels_with_their_texts(tmp_path):
             assert entity["name"] in " ".join(document["originalText"].split())
 
 
+def test_speakers_contrasts_name_only_those_who_speak(tmp_path):
+    documents = splits_of("speakers", tmp_path, tmp_path, "--sets", "contrasts")["de-contrasts"]
+    assert not any(re.search(r"[<>{}|\[\]]|[A-Z]{3}_", d["originalText"]) for d in documents)
+    charged = {
+        group.get("speaker_name", "")
+        for document in documents
+        for group in document["annotations"]
+        if "vorgeworfen" in words(document, group["cue"])
+    }
+    assert charged == {""}
+
+
 def test_speakers_drops_the_labels_of_a_text_that_differs(tmp_path):
     folder = tmp_path / "german-news/dev"
     shutil.copytree(corpus("german-news") / "dev", folder)

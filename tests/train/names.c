@@ -113,13 +113,11 @@ TEST(names_alone_leave_every_quotation_as_it_was)
 {
     write_corpus("train.jsonl", 1, 24);
     write_corpus("dev.jsonl", 2, 8);
-    RUN("sed -E 's/\"speaker_(name|kind)\":\"[^\"]*\",//g; s/\"namedEntities\"/\"x\"/' train.jsonl "
-        "> plain.jsonl");
     test_tiny_run("spans");
     FAILS(train(SMALL NAMED "data.teaches=names", false), "no corpus teaches quotations");
-    FAILS(train(SMALL "data.train=plain.jsonl data.teaches=names", false),
+    FAILS(train(SMALL "data.train=" EXAMPLES("dev") " data.teaches=names", false),
           "there is no name to learn from");
-    OK(train(SMALL "data.train=plain.jsonl data.dev=plain.jsonl", false));
+    OK(train(SMALL NAMED "data.teaches=quotations", false));
     CHECK(!strstr(test_read("run/model/inquit.json"), "\"names\":\ttrue"));
 
     const char *tune =

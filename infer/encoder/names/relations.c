@@ -37,6 +37,7 @@ enum {
     KNOWN_GENDERS = IQ_MALE + 1,
     CONTEXT_BEFORE = 4,
     CONTEXT_BEHIND = 8, /* words that may describe a name */
+    TAG_REACH = 4,      /* "said the old man" */
     SHORTEST_STEM = 3,
     ENDING_BYTES = 6 /* compounds with the same head share so many */
 };
@@ -152,13 +153,38 @@ static void add_endings(GArray *endings, const NamesScene *scene, int word)
     }
 }
 
+/* Of the words beside an `edge` of a quote, in its sentence; `step` leads away from it. */
+static IqGender gender_beside(const Survey *survey, int edge, int step)
+{
+    const NamesScene *scene = survey->scene;
+    IqGender gender = IQ_NO_GENDER;
+    for (int w = edge + step; !gender && abs(w - edge) <= TAG_REACH; w += step) {
+        if (w < 0 || w == survey->words || has_flag(scene, w, NAMES_IN_QUOTE) ||
+            sentence_of(scene, w) != sentence_of(scene, edge))
+            break;
+        int token = names_first_token(scene) + w;
+        gender = iq_phrase_gender(scene->section.document, (IqRange){token, token + 1}, true);
+    }
+    return gender;
+}
+
+/* Corpora of fiction seldom mark the "she" of "said she". */
+static IqGender turn_gender(const Survey *survey, const NamesTurn *turn)
+{
+    const NamesScene *scene = survey->scene;
+    if (turn->speaker.end > 0)
+        return iq_phrase_gender(scene->section.document,
+                                iq_range_shift(turn->speaker, names_first_token(scene)), true);
+    IqGender behind = gender_beside(survey, turn->quote.end - 1, 1);
+    return behind ? behind : gender_beside(survey, turn->quote.begin, -1);
+}
+
 static void profile_turn(const Survey *survey, int index)
 {
     const NamesScene *scene = survey->scene;
     IqRange speaker = names_turn_at(scene, index)->speaker;
     Profile *profile = profile_at(survey, index);
-    profile->gender = iq_phrase_gender(scene->section.document,
-                                       iq_range_shift(speaker, names_first_token(scene)), true);
+    profile->gender = turn_gender(survey, names_turn_at(scene, index));
     for (int w = speaker.begin; w < speaker.end; w++)
         add_endings(profile->endings, scene, w);
 }
