@@ -63,33 +63,16 @@ static bool matches(const char *checksum, const char *data, size_t size)
     return g_str_equal(found, checksum);
 }
 
-static bool verify_inner(const char *checksum, const char *data, size_t size, GError **error)
+bool iq_verify_checksum(GBytes *file, const cJSON *metadata, GError **error)
 {
+    const char *checksum = iq_json_string(metadata, KEY, NULL);
+    if (!checksum)
+        return true;
+    size_t size;
+    const char *data = g_bytes_get_data(file, &size);
     const char *place = strlen(checksum) == DIGITS ? memmem(data, size, checksum, DIGITS) : NULL;
     return (place && matches(checksum, place + DIGITS, data + size - (place + DIGITS))) ||
            iq_fail_input(error,
                          "the file is damaged: it does not match its checksum. Restore it "
                          "or, if you changed it yourself, drop \"" KEY "\" from its metadata");
-}
-
-static bool verify_beside(const char *path, const char *data, size_t size, GError **error)
-{
-    g_autofree char *beside = g_strconcat(path, ".xxh3", NULL), *checksum = NULL;
-    if (!g_file_test(beside, G_FILE_TEST_EXISTS))
-        return true;
-    return g_file_get_contents(beside, &checksum, NULL, error) &&
-           (matches(g_strstrip(checksum), data, size) ||
-            iq_fail_input(error,
-                          "the file is damaged: it does not match its checksum. Restore it or, if "
-                          "you changed it yourself, delete %s",
-                          beside));
-}
-
-bool iq_verify_checksum(const char *path, GBytes *file, const cJSON *metadata, GError **error)
-{
-    size_t size;
-    const char *data = g_bytes_get_data(file, &size);
-    const char *checksum = iq_json_string(metadata, KEY, NULL);
-    return checksum ? verify_inner(checksum, data, size, error)
-                    : verify_beside(path, data, size, error);
 }

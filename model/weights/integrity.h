@@ -1,7 +1,6 @@
 /* Checksums of safetensors files.
  *
- * The first entry of our files' metadata is the XXH3 of every byte that follows it. A file without
- * that entry may have the XXH3 of all its bytes beside it, in NAME.xxh3. */
+ * The first entry of our files' metadata is the XXH3 of every byte that follows it. */
 #pragma once
 
 #include "base/file.h"
@@ -26,5 +25,5 @@ bool iq_summed_writer_finish(IqSummedWriter *writer);
 void iq_summed_writer_clear(IqSummedWriter *writer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IqSummedWriter, iq_summed_writer_clear)
 
-/* `file` is `path`, mapped. Succeeds also for a file without a checksum. */
-bool iq_verify_checksum(const char *path, GBytes *file, const cJSON *metadata, GError **error);
+/* `file` is mapped. Succeeds also for a file without a checksum. */
+bool iq_verify_checksum(GBytes *file, const cJSON *metadata, GError **error);

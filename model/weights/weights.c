@@ -89,7 +89,7 @@ static bool read_file(IqWeights *weights, const char *path, GError **error)
     g_ptr_array_add(weights->buffers, file);
     bool ok = iq_has_extension(path, ".safetensors")
                   ? iq_safetensors_read(weights, file, error) &&
-                        iq_verify_checksum(path, file, weights->metadata, error)
+                        iq_verify_checksum(file, weights->metadata, error)
                   : iq_torch_file_read(weights, file, error);
     return ok || iq_fail_at(error, "%s: ", path);
 }

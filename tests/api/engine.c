@@ -69,8 +69,8 @@ TEST(threads_and_forked_children_get_the_same_result)
 /* A copy of the default model without its checksum, in which a tensor begins with a NaN. */
 static const char *damage(const char *tensor)
 {
-    RUN("rm -rf damaged; cp -r " TEST_SOURCE_FOLDER
-        "/pretrained/de-news damaged; rm damaged/*.xxh3");
+    RUN("rm -rf damaged; cp -r " TEST_SOURCE_FOLDER "/pretrained/de-news damaged");
+    RUN("sed -i s/inquit_xxh3/unused_xxh3/ damaged/model.safetensors");
     g_autoptr(IqWeights) weights = OK(iq_weights_load("damaged", ERROR));
     g_autoptr(GBytes) file = g_bytes_ref(weights->buffers->pdata[0]);
     const char *start = g_bytes_get_data(file, NULL);

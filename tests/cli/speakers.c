@@ -180,12 +180,7 @@ static const char *tutorial_block(const char *kind)
 TEST(speakers_tutorial_gives_what_the_manual_shows)
 {
     RUN("ln -s " TEST_SOURCE_FOLDER "/examples .");
-    Outcome outcome = test_shell("set -e\n%s", tutorial_block("sh"));
-    if (strstr(outcome.err, "nobody has looked for names")) {
-        test_skip("the default model gives no names");
-        return;
-    }
-    REQUIRE(outcome.status == 0);
+    RUN("set -e\n%s", tutorial_block("sh"));
     CHECK_CONTAINS(test_read("speakers.html"), "\"by\":[\"outlet\"]");
     CHECK_TEXT(RUN("inquit speakers quotes.jsonl | tr -d '\\r'"), tutorial_block("csv"));
 }

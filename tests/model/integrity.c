@@ -38,7 +38,7 @@ TEST(a_bundled_model_that_is_partly_zeros_is_refused)
         iq_weights_free(OK(iq_weights_load("copy", ERROR)));
         RUN("dd if=/dev/zero of=copy/model.safetensors bs=4096 seek=1000 count=1 conv=notrunc");
         FAILS(iq_weights_load("copy", ERROR), "copy/model.safetensors: the file is damaged");
-        RUN("rm copy/model.safetensors.xxh3");
+        RUN("sed -i s/inquit_xxh3/unused_xxh3/ copy/model.safetensors");
         iq_weights_free(OK(iq_weights_load("copy", ERROR)));
         iq_remove_tree("copy");
     }
