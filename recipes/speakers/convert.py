@@ -82,17 +82,23 @@ SETS = {
 }
 
 
+def mention_spans(document: Json, entity: Json, taken: set[int]) -> Iterator[Json]:
+    """A token such as "CDU/CSU" may hold two names, and goes to the first."""
+    for mention in entity["mentions"]:
+        tokens = common.tokens_at(document, *mention)
+        if taken.isdisjoint(tokens):
+            taken.update(tokens)
+            yield from common.spans(tokens)
+
+
 def list_entities(document: Json, labels: Json) -> list[Json]:
+    taken: set[int] = set()
     return [
         {
             "name": " ".join(document["originalText"][slice(*entity["name"])].split()),
             "kind": entity["kind"],
             "gender": entity.get("gender", ""),
-            "spans": [
-                span
-                for mention in entity["mentions"]
-                for span in common.spans(common.tokens_at(document, *mention))
-            ],
+            "spans": list(mention_spans(document, entity, taken)),
         }
         for entity in labels["entities"]
     ]

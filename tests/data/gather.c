@@ -131,7 +131,8 @@ TEST(a_role_at_a_name_tells_the_gender_and_a_first_name_does_not)
 
 static const char *gender_of_phrase(const char *language, const char *text, bool is_singular)
 {
-    g_autoptr(IqDocument) document = marked(language, text, NULL);
+    g_autoptr(GArray) mentions = iq_mentions_new();
+    g_autoptr(IqDocument) document = marked(language, text, mentions);
     IqRange all = {0, iq_len(document->tokens)};
     return iq_gender_names[iq_phrase_gender(document, all, is_singular)];
 }

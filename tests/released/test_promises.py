@@ -66,7 +66,7 @@ def test_every_flag_key_and_column_is_still_offered():
 
 @pytest.mark.parametrize("model", ["de-news", "partial-run"])
 def test_a_program_built_on_the_released_header_runs(model):
-    source = (ROOT / "examples/embed/quotes.c").read_text()
+    source = (ROOT / "tests/released/quotes.c.in").read_text()  # the example of 0.1.0
     with open("quotes.c", "w") as file:
         file.write(source.replace('"de-news"', f'"{model}"'))
     run("cc", "-Werror", "-I.", "quotes.c", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-linquit")

@@ -82,14 +82,15 @@ static void describe_looks(GArray *looks, NamesSection section)
     for (int w = 0; w < iq_range_size(section.rows); w++) {
         const char *word = iq_document_token(section.document, words[w].token)->spelling;
         bool is_capitalised = g_unichar_isupper(g_utf8_get_char(word));
-        const float look[LOOKS] = {
+        const bool look[LOOKS] = {
             [IS_CAPITALISED] = is_capitalised,
             [IS_IN_CAPITALS] =
                 is_capitalised && g_unichar_isupper(g_utf8_get_char(g_utf8_next_char(word))),
             [OPENS_SENTENCE] = w == 0 || words[w].sentence != words[w - 1].sentence,
             [OPENS_PARAGRAPH] = names_opens_paragraph(section, w),
         };
-        g_array_append_vals(looks, look, LOOKS);
+        for (int i = 0; i < LOOKS; i++)
+            g_array_append_vals(looks, &(float){look[i]}, 1);
     }
 }
 
