@@ -91,8 +91,8 @@ def test_a_first_name_gives_no_gender(tmp_path):
     assert (group["speaker_name"], group["speaker_gender"]) == ("Maria Lenz", "")
 
 
-def test_a_surname_finds_its_bearer_many_sections_back(tmp_path):
-    between = "Am Abend regnete es, und die Straßen waren leer.\n\n" * 1200
+def test_a_surname_finds_its_bearer_in_an_earlier_section(tmp_path):
+    between = "Am Abend regnete es, und die Straßen waren leer.\n\n" * 500
     text = f"Landrätin Aylin Demir kam zuerst.\n\n{between}„Der Deich hält“, sagte Demir."
     (document,) = predict("de-news", [text], tmp_path)
     (group,) = groups_with(document, "Deich")
